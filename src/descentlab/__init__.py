@@ -1,0 +1,1 @@
+"""Linear regression from scratch: data, pictures and checks for the lessons."""

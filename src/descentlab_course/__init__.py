@@ -1,0 +1,1 @@
+"""What runs a course: building, grading, learning platforms and reports."""

@@ -1,0 +1,5 @@
+"""The command that grades."""
+
+import click
+
+COMMANDS: list[click.Command] = []

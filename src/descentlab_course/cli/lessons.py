@@ -1,0 +1,5 @@
+"""Commands that make lessons and courses."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands that deal with a learning platform."""
+
+import click
+
+COMMANDS: list[click.Command] = []
