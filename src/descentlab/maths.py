@@ -20,7 +20,7 @@ def predict(x: ArrayLike, w: Any, b: float) -> Array:
 
 def errors(x: ArrayLike, y: ArrayLike, w: Any, b: float) -> Array:
     """Prediction minus target, for every example."""
-    return predict(x, w, b) - np.asarray(y, dtype=float)
+    return np.asarray(predict(x, w, b) - np.asarray(y, dtype=float))
 
 
 def cost(x: ArrayLike, y: ArrayLike, w: Any, b: float) -> float:
@@ -48,7 +48,7 @@ def curvature(x: ArrayLike) -> Array:
     """The matrix of J's second derivatives, with b last. It is the same at every (w, b)."""
     x = np.asarray(x, dtype=float)
     design = np.column_stack([x, np.ones(len(x))])
-    return design.T @ design / len(x)
+    return np.asarray(design.T @ design / len(x))
 
 
 def stability_limit(x: ArrayLike) -> float:
