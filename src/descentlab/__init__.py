@@ -1,1 +1,20 @@
 """Linear regression from scratch: data, pictures and checks for the lessons."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from descentlab import data, draw, explore, maths
+
+__all__ = ["data", "draw", "explore", "maths"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load a subpackage when it is first used."""
+    if name in __all__:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
