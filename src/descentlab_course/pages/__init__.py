@@ -1,0 +1,1 @@
+"""The pages that people read after grading: feedback and the class report."""
