@@ -3,6 +3,7 @@
 from descentlab.data.cafe import normal_key, personal
 from descentlab.data.errors import DataError
 from descentlab.data.labels import label
+from descentlab.data.reading.read import read_csv
 from descentlab.data.shipped import anscombe, houses, marks, penguins
 
 __all__ = [
@@ -14,4 +15,5 @@ __all__ = [
     "normal_key",
     "penguins",
     "personal",
+    "read_csv",
 ]
