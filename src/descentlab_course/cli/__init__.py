@@ -1,5 +1,6 @@
 """The `descentlab` command. Each command imports its work when it runs, so --help is quick."""
 
+import sys
 from typing import Any
 
 import click
@@ -33,3 +34,6 @@ def main() -> None:
     To learn, run `descentlab start`. To teach, make a course with `descentlab init DIR`, and run
     the other commands in that folder.
     """
+    # If it can, jsonschema imports this grammar, which takes over a second, to check a format
+    # that no notebook uses. None makes that optional import fail at once.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
