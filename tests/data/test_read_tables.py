@@ -53,6 +53,10 @@ def test_rows_passed_over_are_said_aloud(read, capsys, way, note):
     assert capsys.readouterr().out == f"Left out 1 row {note}.\n"
 
 
+def test_numbers_in_remarks_do_not_choose_the_separator(read):
+    assert read("1,2,flats 12345 and 67890\n3,4,flat 12345 only\n", 1, 2) == ([1, 3], [2, 4])
+
+
 def test_several_x_columns(read):
     text = "a,b,c\n1,2,3\n4,,6\n7,8,9\n"
     assert read(text, ["B", "a"], "c") == ([[2, 1], [8, 7]], [3, 9])
@@ -117,6 +121,7 @@ def test_years_as_names(read, refusal):
         ('size,price,note\n1,2,"oh\n3,4,\n', "Row 2 cannot be split"),
         ('size,price,note\n1,2,"\n3,4,"\n5,6,\n', "Row 2 has a quotation mark"),
         (TABLE + "\nage,weight\n1,2\n", 'row 6 has "age"'),
+        ("size,price\n1,2\n3,max\n", 'row 3 has "max"'),
         ("size,price\n", "no rows of data"),
         ("size,price\n1,\n2,\n", '("price") has no values'),
         ("size,price\n1,\n,2\n", "Every row has a missing value"),

@@ -33,6 +33,11 @@ class Column:
         self.notes: list[str] = []
         text = tidy(cells)
         self._texts, self._shapes = text.split("\n"), shapes(text)
+        self._stored = (
+            []
+            if clues.separator
+            else [n for n, cell in enumerate(cells) if isinstance(cell, Stored)]
+        )
         self._forms = self._read_shapes()
         self.unit = self._one_unit()
         self.values = self._numbers(self._decimal_mark())
@@ -71,18 +76,17 @@ class Column:
 
     def _decimal_mark(self) -> str:
         """The column's decimal mark. One value that can be read only one way settles it."""
-        typed: dict[str, int] = {}
-        for index, (shape, cell) in enumerate(zip(self._shapes, self._cells, strict=True)):
-            if shape not in typed and shape in self._forms and not isinstance(cell, Stored):
-                typed[shape] = index
         sure: dict[str, int] = {}
         doubts: dict[str, int] = {}
-        for shape, index in typed.items():
-            form = self._forms[shape]
-            if len(form.decimals) == 1:
-                sure.setdefault(form.decimals, index)
-            elif form.doubtful:
-                doubts.setdefault(form.doubtful, index)
+        typed = self._shapes.copy()
+        for index in self._stored:
+            typed[index] = ""
+        for shape in dict.fromkeys(typed):
+            form = self._forms.get(shape)
+            if form and len(form.decimals) == 1 and form.decimals not in sure:
+                sure[form.decimals] = typed.index(shape)
+            elif form and form.doubtful and form.doubtful not in doubts:
+                doubts[form.doubtful] = typed.index(shape)
         if len(sure) == 2:
             raise self._error(
                 f"{self._cell(sure['.'])}, as if the decimal mark were a point, but "
@@ -130,15 +134,15 @@ class Column:
         return None
 
     def _numbers(self, decimal: str) -> Array:
-        grouping = "' " + ("," if decimal == "." else ".")
-        plain = str.maketrans(decimal + "·", "..", grouping)
-        parts = []
-        for cell, text, shape in zip(self._cells, self._texts, self._shapes, strict=True):
-            form = self._forms.get(shape)
-            digits = form.sign + text[form.digits] if form else "nan"
-            # A stored number's point is hidden as "·", so that it is not taken for grouping.
-            parts.append(digits.replace(".", "·") if type(cell) is Stored else digits)
-        values = np.array("\n".join(parts).translate(plain).split("\n"), dtype=float)
+        cuts = {shape: (form.sign, form.digits) for shape, form in self._forms.items()}
+        numbers = [
+            cut[0] + text[cut[1]] if cut else "nan"
+            for text, cut in zip(self._texts, map(cuts.get, self._shapes), strict=True)
+        ]
+        for index in self._stored:
+            numbers[index] = numbers[index].replace(".", decimal)
+        plain = str.maketrans(decimal, ".", "' " + ("," if decimal == "." else "."))
+        values = np.fromiter(map(float, "\n".join(numbers).translate(plain).split("\n")), float)
         if (huge := np.flatnonzero(np.isinf(values))).size:
             raise self._error(f"{self._cell(int(huge[0]))}, which is too large to compute with.")
         return values

@@ -125,6 +125,15 @@ def _head(text: str, separator: str, skip: Container[int]) -> list[Row]:
 def _fit(sheet: Sheet) -> tuple[int, int]:
     """How much of the text this separator turns into numbers, then how many rows it splits."""
     split = [cells for _, cells in sheet.head if len(cells) > 1]
+    if sheet.separator == " ":
+        # Spaces also split the remarks in a table that has another separator.
+        split = [
+            row
+            for row in split
+            if all(
+                form_of_cell(cell) or not re.search("[,;|\t]", cell) for cell in row[:MAX_COLUMNS]
+            )
+        ]
     forms = (form_of_cell(cell) for cells in split for cell in cells[: MAX_COLUMNS + 1])
     return sum(form.digits.stop - form.digits.start for form in forms if form), len(split)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from descentlab.data.errors import DataError
 from descentlab.data.reading import totals
@@ -29,7 +30,7 @@ def gather(layout: Layout) -> Gathered:
         shown = ", ".join(quoted(cell_at(units[1], index)) for index in indices)
         found.notes += left_out([after], f"of units or headings ({shown})")
     remarks, summaries = [], []
-    first, needed = indices[0], max(indices) + 1
+    pick, first, needed = itemgetter(*indices), indices[0], max(indices) + 1
     for number, cells in layout.sheet.rows():
         if number <= after:
             continue
@@ -41,9 +42,8 @@ def gather(layout: Layout) -> Gathered:
             remarks.append(number)
             continue
         if totals.HINT.search(text.lower()) and (caption := totals.caption(cells)):
-            if any(cell_at(cells, index) == caption for index in indices) and (
-                totals.is_plain(caption)
-            ):
+            place = cells.index(caption)
+            if place in indices and totals.is_plain(caption) and not "".join(cells[:place]).strip():
                 summaries.append(number)
                 continue
             found.captions[len(found.numbers)] = caption
@@ -53,7 +53,7 @@ def gather(layout: Layout) -> Gathered:
             widths.check(number, cells)
             cells = cells + [""] * (needed - len(cells))
         found.numbers.append(number)
-        found.cells += [cells[index] for index in indices]
+        found.cells.extend(pick(cells))
     found.notes += left_out(remarks, "of text") + left_out(summaries, totals.REASON)
     return found
 

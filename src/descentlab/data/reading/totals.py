@@ -73,7 +73,7 @@ def _totals(values: Array, numbers: list[int], captions: dict[int, str], end: in
             # One column is proof enough: a row of totals often averages the others.
             agrees = _close(row, np.array(expected + [whole / count] * (place >= end))).any()
         else:
-            agrees = _close(row, np.array(expected)).all(axis=1).any()
+            agrees = row.any() and _close(row, np.array(expected)).all(axis=1).any()
         complete = not np.isnan(row).any()
         if agrees or (place in plain and not complete):
             whole, count, start = whole - examples[place], count - (place not in plain), place + 1
