@@ -1,0 +1,220 @@
+"""`descentlab collect`: from a platform's download to submitted/<student>/<lesson>/."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from descentlab_course.course import Course
+from descentlab_course.errors import CourseError
+from descentlab_course.platforms import downloads
+from descentlab_course.platforms.archive import ATTEMPT, Entry, is_clutter, open_download, within
+from descentlab_course.platforms.downloads import FOLDER, Attempt, Upload
+from descentlab_course.platforms.filing import Outcome, Shelf
+from descentlab_course.platforms.matching import refuse_other_lesson, same_name
+from descentlab_course.platforms.records import TIMESTAMP, Record, Sender
+from descentlab_course.platforms.roster import Roster, enrol, load_people
+from descentlab_course.platforms.settings import load_settings
+from descentlab_course.platforms.sheets import Sheet, read_sheet
+from descentlab_course.platforms.times import platform_time
+from descentlab_course.platforms.unpack import digest, unpack
+
+Attempts = dict[Sender, list[Attempt]]
+
+
+@dataclass
+class Collected:
+    platform: str
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # of each student's last attempt
+    not_placed: list[tuple[str, str]] = field(default_factory=list)  # each file, and why
+    clutter: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)  # whose notebook got the lesson's name back
+    earlier: int = 0  # attempts in the download before each student's last
+
+    def leave(self, attempts: list[Attempt], why: str) -> None:
+        self.not_placed += [(str(u.entry.path), why) for a in attempts for u in a.uploads]
+
+
+def collect(
+    course: Course,
+    lesson: str,
+    download: Path | str,
+    *,
+    sheet: Path | None = None,
+    platform: str | None = None,
+    student: str | None = None,
+    force: bool = False,
+) -> Collected:
+    """With `student`, the whole download is that student's. With `force`, it counts even if old."""
+    (lesson,), download = course.lessons(lesson), Path(download)
+    if course.submitted("student", lesson).is_relative_to(download.resolve()):
+        raise CourseError(f"{download} holds this course's own work: give the platform's download.")
+    settings, class_list = load_settings(course), read_sheet(sheet) if sheet else None
+    notebooks = {
+        n: sorted(p.name for p in course.source(n).glob("*.ipynb")) for n in course.lessons()
+    }
+    ours = notebooks[lesson]
+    others = {name for names in notebooks.values() for name in names} - set(ours)
+
+    with open_download(download) as entries, _only_one(course):
+        report, attempts = _sort(course, lesson, entries, FOLDER if student else platform, student)
+        if not force:
+            _refuse_other_lesson(attempts, lesson, notebooks)
+        _drop_unusable(attempts, report)
+        people = load_people(course)
+        if class_list:
+            refuse_other_lesson(class_list, people, lesson)
+            attempts = _with_sheet(attempts, class_list, report)
+        roster = Roster(people, lesson, settings.students)
+        roster.place(
+            list(attempts), [row.names[0] for row in class_list.rows] if class_list else []
+        )
+        for sender, doubt in roster.doubts.items():
+            report.leave(attempts[sender], doubt)
+
+        # Every refusal is behind us: only now is anything written.
+        folders = {folder: sender for sender, folder in roster.placed.items()}
+        enrol(course, folders, rename=class_list is not None)
+        downloaded = datetime.now(UTC)
+        if download.is_file() and report.platform != FOLDER:
+            downloaded = min(downloaded, datetime.fromtimestamp(download.stat().st_mtime, UTC))
+        for folder, sender in sorted(folders.items()):
+            shelf = Shelf(course, folder, lesson, settings.zone)
+            for attempt in attempts[sender]:
+                stamp = _take_timestamp(attempt, lesson)
+                contents = unpack(attempt, ours, others)
+                record = _record(sender, attempt, digest(contents.files), downloaded)
+                insist = (force or bool(student)) and attempt is attempts[sender][-1]
+                outcome = shelf.file(record, contents, force=insist, stamp=stamp)
+                if (
+                    report.outcomes.get(folder) is not Outcome.NEW
+                    or outcome is not Outcome.REPLACED
+                ):
+                    report.outcomes[folder] = outcome
+                report.not_placed += contents.left_out
+            report.earlier += len(attempts[sender]) - 1
+            report.renamed += [folder] * contents.renamed
+    return report
+
+
+@contextmanager
+def _only_one(course: Course) -> Iterator[None]:
+    course.private.mkdir(exist_ok=True)
+    try:
+        with FileLock(course.private / "collect.lock", timeout=0):
+            yield
+    except Timeout as error:
+        raise CourseError("Another `descentlab collect` is running in this course.") from error
+
+
+def _sort(
+    course: Course, lesson: str, entries: list[Entry], platform: str | None, student: str | None
+) -> tuple[Collected, Attempts]:
+    files = [entry for entry in entries if not is_clutter(entry.path)]
+    report = Collected(platform or downloads.recognise(files))
+    report.clutter = [str(entry.path) for entry in entries if is_clutter(entry.path)]
+    if student:
+        uploads = [Upload(entry, Sender(FOLDER, student), str(entry.path)) for entry in files]
+    elif report.platform == FOLDER:
+        uploads = list(downloads.plain_folder(files, lesson, course.lessons()))
+    else:
+        uploads = list(downloads.PLATFORMS[report.platform](files))
+    if not uploads or (report.platform == FOLDER and not any(map(_is_work, uploads))):
+        raise CourseError(
+            "No student's work was recognised. Give the zip as the platform made it, or a folder "
+            "with a notebook or a folder named after each student, or say whose with --student."
+        )
+    if report.platform == FOLDER:  # a folder with no work in it, such as images/, is no student
+        students = {upload.sender for upload in uploads if _is_work(upload)}
+        uploads = [upload for upload in uploads if upload.sender in students]
+    recognised = {id(upload.entry) for upload in uploads}
+    for entry in files:
+        if id(entry) in recognised:
+            continue
+        if report.platform == "Brightspace" and entry.path.name == "index.html":
+            report.clutter.append(str(entry.path))
+        else:
+            report.not_placed.append((str(entry.path), f"not named as a student's {lesson}"))
+    return report, downloads.attempts_by_sender(uploads)
+
+
+def _is_work(upload: Upload) -> bool:
+    return downloads.is_work(upload.name)
+
+
+def _refuse_other_lesson(attempts: Attempts, lesson: str, notebooks: dict[str, list[str]]) -> None:
+    names = [u.name for found in attempts.values() for u in found[-1].uploads if _is_work(u)]
+    named = Counter(
+        other
+        for name in names
+        for other, theirs in notebooks.items()
+        if any(Path(notebook).stem in name for notebook in theirs)
+    )
+    for other, count in named.most_common(1):
+        if count > 2 * named[lesson] and 2 * count > len(names):
+            raise CourseError(
+                f"The notebooks in this download are those of {other}, not {lesson}. "
+                "If you do mean it, add --replace."
+            )
+
+
+def _drop_unusable(attempts: Attempts, report: Collected) -> None:
+    """One student's oversized work is left out. A damaged download is refused whole."""
+    for sender, found in list(attempts.items()):
+        try:
+            for attempt in found:
+                within(ATTEMPT, (upload.entry for upload in attempt.uploads), "an attempt")
+            if sender.platform != "Canvas" and found[1:] and not all(a.wall for a in found):
+                raise CourseError("the dates of this student's attempts cannot be put in order")
+        except CourseError as error:
+            report.leave(attempts.pop(sender), str(error).rstrip("."))
+            continue
+        for attempt in found:
+            for upload in attempt.uploads:
+                upload.entry.read()
+
+
+def _with_sheet(attempts: Attempts, sheet: Sheet, report: Collected) -> Attempts:
+    """Add what only the sheet says: full names, and Moodle's email addresses and times."""
+    rows = {row.id: row for row in sheet.rows}
+    if sheet.platform == "Brightspace" or not any(sender.id in rows for sender in attempts):
+        raise CourseError(
+            f"The {sheet.platform} sheet shares no id with this {report.platform} download: "
+            "give the same assignment's sheet, or leave out --sheet."
+        )
+    named = {}
+    for sender, found in attempts.items():
+        row = rows.get(sender.id) if sheet.platform == sender.platform else None
+        if row and sender.platform == "Moodle" and same_name(sender.name, row):
+            sender = replace(sender, name=row.names[0] or sender.name, email=row.email)
+            found[-1].wall = platform_time(row.time)
+        elif row and sender.platform != "Moodle":
+            sender = replace(sender, name=row.names[0] or sender.name)
+        named[sender] = found
+    return named
+
+
+def _take_timestamp(attempt: Attempt, lesson: str) -> str:
+    """timestamp.txt is believed only where nbgrader puts it, in <student>/<lesson>/."""
+    for upload in attempt.uploads:
+        in_place = upload.entry.path.parts[-2:] == (lesson, TIMESTAMP) and upload.name == TIMESTAMP
+        if upload.sender.platform == FOLDER and in_place:
+            attempt.uploads.remove(upload)
+            return upload.entry.read().decode("utf-8-sig", "replace").strip()
+    return ""
+
+
+def _record(sender: Sender, attempt: Attempt, files: str, downloaded: datetime) -> Record:
+    return Record(
+        sender,
+        files,
+        downloaded.isoformat(timespec="seconds"),
+        max(upload.entry.date for upload in attempt.uploads),
+        str(attempt.wall or ""),
+        max(upload.serial for upload in attempt.uploads),
+        attempt.uploads[0].flagged,
+    )
