@@ -1,0 +1,74 @@
+"""A short label that moves. Matplotlib takes too long to lay out its own text at each step."""
+
+from functools import cache
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath, text_to_path
+from matplotlib.transforms import Affine2D
+
+_FONT = FontProperties(family="DejaVu Sans", style="normal", weight="normal", size=12)
+_HEIGHT = 9  # of a digit
+_ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
+_UP = {"bottom": 0.0, "center": 0.5, "top": 1.0}
+
+
+class Label(Artist):
+    """Text beside a point of the data, kept inside its axes. A pale plate lies behind it."""
+
+    def __init__(self, axes: Axes, colour: str, plate: bool = True) -> None:
+        super().__init__()
+        axes.add_artist(self)
+        self._area, self._colour = axes, to_rgba(colour)
+        self._plate = plate
+        self.set_zorder(3)
+        self.place("", 0, 0)
+
+    def place(self, text: str, x: float, y: float, ha: str = "left", va: str = "center") -> None:
+        """Show the text with the named side towards (x, y). An empty text shows nothing."""
+        self.text, self._point, self._sides = text, (x, y), np.array([_ACROSS[ha], _UP[va]])
+        self.stale = True
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.text or not self.get_visible():
+            return
+        letters, advances = zip(*map(_letter, self.text), strict=True)
+        starts = np.cumsum([0, *advances])
+        outline = Path(
+            np.concatenate(
+                [p.vertices + np.array([s, 0]) for p, s in zip(letters, starts[:-1], strict=True)]
+            ),
+            np.concatenate([p.codes for p in letters]),
+        )
+        scale = self._area.figure.dpi / 72
+        size = np.array([starts[-1], _HEIGHT]) * scale
+        corner = self._area.transData.transform(self._point)
+        corner += (1 - 2 * self._sides) * 7 * scale - self._sides * size
+        area = self._area.bbox
+        corner = np.clip(corner, area.min + 4 * scale, area.max - size - 4 * scale)
+        pen = renderer.new_gc()
+        pen.set_linewidth(0)
+        if self._plate:
+            plate = Affine2D().scale(*(size + 6 * scale)).translate(*(corner - 3 * scale))
+            pen.set_alpha(0.85)
+            renderer.draw_path(pen, Path.unit_rectangle(), plate, (1, 1, 1, 0.85))
+        pen.set_alpha(1)
+        pen.set_snap(False)
+        renderer.draw_path(pen, outline, Affine2D().scale(scale).translate(*corner), self._colour)
+
+
+@cache
+def _letter(letter: str) -> tuple[Path, float]:
+    """A letter's outline, and how far along the next one starts."""
+
+    def width(text: str) -> float:
+        return text_to_path.get_text_width_height_descent(text, _FONT, ismath=False)[0]
+
+    blank = Path([(0, 0)], [Path.MOVETO])
+    outline = blank if letter.isspace() else TextPath((0, 0), letter, prop=_FONT)
+    return outline, width(f"|{letter}|") - width("||")

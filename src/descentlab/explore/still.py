@@ -1,0 +1,70 @@
+"""Still pictures: small, repeatable, and described in words."""
+
+import base64
+import io
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from descentlab.explore import style
+
+DENSITY = 2  # image pixels to a CSS pixel
+
+
+def render(figure: Figure, only: Sequence[Artist] | None = None) -> Image.Image:
+    """The figure's pixels, or only some of its artists on a clear ground."""
+    figure.set_dpi(72 * DENSITY)
+    try:
+        width, height = np.rint(figure.bbox.size).astype(int)
+        renderer = RendererAgg(width, height, figure.dpi)
+        for artist in [figure] if only is None else only:
+            artist.draw(renderer)
+        return Image.fromarray(np.array(renderer.buffer_rgba()))
+    finally:
+        figure.set_dpi(72)
+
+
+def captioned(picture: Image.Image, lines: Sequence[str]) -> Image.Image:
+    """The picture with lines of text beneath it."""
+    width = picture.width // DENSITY
+    rows = [row for line in lines for row in textwrap.wrap(line, int(width / 6.7))]
+    strip = style.new_figure(18 * len(rows) + 10, width)
+    for index, row in enumerate(rows):
+        strip.text(12 / width, 1 - (16 + 18 * index) / strip.bbox.height, row)
+    words = render(strip)
+    whole = Image.new("RGBA", (picture.width, picture.height + words.height))
+    whole.paste(picture)
+    whole.paste(words, (0, picture.height))
+    return whole
+
+
+def png(picture: Image.Image) -> bytes:
+    """The picture in few colours, which makes it about a third of the size."""
+    few = picture.convert("RGB").quantize(96, Image.Quantize.FASTOCTREE)
+    # Quantizing averages near-whites, which would leave the page faintly grey.
+    colours = np.reshape(few.getpalette() or [], (-1, 3))
+    colours[colours.sum(axis=1).argmax()] = 255
+    few.putpalette(colours.ravel().tolist())
+    file = io.BytesIO()
+    few.save(file, "png")
+    return file.getvalue()
+
+
+def bundle(picture: Image.Image, description: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A notebook output, as (data, metadata)."""
+    data = {"image/png": base64.b64encode(png(picture)).decode("ascii"), "text/plain": description}
+    return data, {"image/png": {"width": picture.width // DENSITY, "alt": description}}
+
+
+def show(figure: Figure, description: str) -> None:
+    """Put a figure in the notebook. Call this inside `style.styled()`."""
+    from IPython.display import display
+
+    data, metadata = bundle(render(figure), description)
+    display(data, metadata=metadata, raw=True)

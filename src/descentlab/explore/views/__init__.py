@@ -1,0 +1,1 @@
+"""One module for each explorer. Its `build` puts panels and controls together."""
