@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from descentlab.explore.dataset import CannotDraw, Dataset
 
-__all__ = ["CannotDraw", "cost", "descent", "line"]
+__all__ = ["CannotDraw", "batches", "cost", "degree", "descent", "line", "outlier"]
 
 Function = Callable[..., Any]
 Labels = tuple[str, str]
@@ -99,9 +99,41 @@ def descent(
         raise CannotDraw("compare and standardized each need a picture of their own.")
 
 
+def being_graded() -> bool:
+    """Whether nbgrader is running the notebook, so that nobody will see a picture."""
+    return bool(os.environ.get("NBGRADER_EXECUTION"))
+
+
+def outlier(
+    x: ArrayLike, y: ArrayLike, fit: Function | None = None, *, labels: Labels | None = None
+) -> None:
+    """Move one extra point, and compare the best line with it and without it.
+
+    fit: your own least_squares(x, y), which returns (w, b).
+    labels: names for the x and y axes.
+    """
+    _show("outlier", x, y, labels, fit)
+
+
+def degree(x: ArrayLike, y: ArrayLike, *, labels: Labels | None = None) -> None:
+    """Fit a polynomial to a few examples, and test it on the rest as its degree rises.
+
+    labels: names for the x and y axes.
+    """
+    _show("degree", x, y, labels)
+
+
+def batches(x: ArrayLike, y: ArrayLike, *, labels: Labels | None = None) -> None:
+    """Compare descent in mini-batches with descent on all the examples, on standardized x.
+
+    labels: names for x and y.
+    """
+    _show("batches", x, y, labels)
+
+
 def _show(view: str, x: ArrayLike, y: ArrayLike, labels: Labels | None, *options: Any) -> None:
     """Show what `build(data, *options)` makes in the module of that name under `views`."""
-    if os.environ.get("NBGRADER_EXECUTION"):
+    if being_graded():
         return
     data = Dataset(x, y, labels)
     from descentlab.explore import style
