@@ -79,7 +79,7 @@ def player(name: str, last: int) -> Control:
     play.layout.flex = "none"
     play.observe(lambda change: setattr(steps, "value", change.new), "value")
     steps.observe(lambda change: play.playing or setattr(play, "value", change.new), "value")
-    steps.layout = widgets.Layout(flex="1", width="auto")
+    steps.layout = widgets.Layout(flex="1", width="auto", margin="0")
     return Control(steps, box=widgets.HBox([steps, play], layout=_row(name)["layout"]))
 
 
@@ -87,6 +87,12 @@ def toggle(name: str, value: bool) -> Control:
     """A tick box."""
     layout = widgets.Layout(width="auto", margin="2px 8px 2px 16px")
     return Control(widgets.Checkbox(bool(value), description=name, indent=False, layout=layout))
+
+
+def three_to_a_row(*sliders: Control) -> None:
+    """Narrow the sliders, so that the explorer takes less of the screen's height."""
+    for each in sliders:
+        each.widget.layout.width, each.widget.layout.min_width = "calc(33.3% - 4px)", "240px"
 
 
 def _row(name: str) -> dict[str, Any]:

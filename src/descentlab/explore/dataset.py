@@ -30,12 +30,31 @@ class Window:
     w: tuple[float, float]
     b: tuple[float, float]
 
+    @property
+    def centre(self) -> Array:
+        return np.array([sum(self.w), sum(self.b)]) / 2
+
+    @property
+    def half(self) -> Array:
+        """From the centre to the edges."""
+        return np.array([self.w[1] - self.w[0], self.b[1] - self.b[0]]) / 2
+
+    def holds(self, points: Array) -> Any:
+        """For each row (w, b), whether it is in view."""
+        return (np.abs(points - self.centre) <= self.half * (1 + 1e-6)).all(axis=-1)
+
+    def exit(self, inside: Array, outside: Array) -> Array:
+        """Where the straight way from a point in view to one out of view crosses the edge."""
+        move = outside - inside
+        room = self.half - np.sign(move) * (inside - self.centre)
+        return np.asarray(inside + move * (room[move != 0] / np.abs(move[move != 0])).min())
+
 
 class Dataset:
     """Examples (x, y) with their labels, their best line and their true cost."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike, labels: tuple[str, str] | None = None) -> None:
-        self.x, self.y = _column("x", x), _column("y", y)
+        self.x, self.y = column("x", x), column("y", y)
         self.m = len(self.x)
         if self.m != len(self.y):
             raise CannotDraw(
@@ -86,14 +105,17 @@ class Dataset:
         dw = w - self.best[0]
         return dw * self.std, dw * self.mean + (b - self.best[1])
 
-    def window(self, w: float, b: float) -> Window:
+    def window(self, w: float, b: float, one_scale: bool = False) -> Window:
         """A view centred on the best line that holds (w, b) well inside.
 
         Its sides are in the proportion of a contour's, so the valley runs from corner to corner.
+        With `one_scale` they are equal, unless that would leave the valley a sliver.
         """
         ratio = math.hypot(self.mean, self.std)
+        if one_scale and 1 / 6 <= ratio <= 6:
+            ratio = 1.0
         best_w, best_b = self.best
-        half = 1.3 * max(abs(w - best_w), abs(b - best_b) / ratio, 0.7 * self.spread / self.std)
+        half = 1.45 * max(abs(w - best_w), abs(b - best_b) / ratio, 0.65 * self.spread / self.std)
         return Window(
             (best_w - half, best_w + half), (best_b - half * ratio, best_b + half * ratio)
         )
@@ -131,24 +153,25 @@ def number(name: str, value: Any, default: float) -> float:
     return float(value)
 
 
-def _column(name: str, values: ArrayLike) -> Array:
+def column(name: str, values: ArrayLike) -> Array:
+    """One number for each example, as a fresh float array."""
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
-        column = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
+        array = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise CannotDraw(f"{name} must be a list or array of numbers ({error}).") from None
-    if column.ndim == 2 and column.shape[1] == 1:
-        column = column[:, 0]
-    if column.size == 0:
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.size == 0:
         raise CannotDraw(f"{name} is empty. A line needs at least two examples.")
-    if column.ndim != 1:
+    if array.ndim != 1:
         raise CannotDraw(
-            f"{name} must hold one number for each example, but its shape is {column.shape}."
+            f"{name} must hold one number for each example, but its shape is {array.shape}."
         )
-    bad = np.flatnonzero(~(np.abs(column) <= LARGEST))
+    bad = np.flatnonzero(~(np.abs(array) <= LARGEST))
     if bad.size:
-        value = column[bad[0]]
+        value = array[bad[0]]
         what = "NaN (a missing value)" if np.isnan(value) else f"{value:g}, which is too large"
         raise CannotDraw(f"{name}[{bad[0]}] is {what}. Leave that example out of both x and y.")
-    return np.asarray(column)
+    return np.asarray(array)

@@ -1,6 +1,6 @@
 """A short label that moves. Matplotlib takes too long to lay out its own text at each step."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 
 _FONT = FontProperties(family="DejaVu Sans", style="normal", weight="normal", size=12)
 _HEIGHT = 9  # of a digit
@@ -34,32 +34,37 @@ class Label(Artist):
         self.text, self._point, self._sides = text, (x, y), np.array([_ACROSS[ha], _UP[va]])
         self.stale = True
 
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        """Where the letters are, in the figure's pixels."""
+        scale, area = self._area.figure.dpi / 72, self._area.bbox
+        size = np.array([sum(_letter(letter)[1] for letter in self.text), _HEIGHT]) * scale
+        corner = self._area.transData.transform(self._point)
+        corner += (1 - 2 * self._sides) * 7 * scale - self._sides * size
+        corner = np.clip(corner, area.min + 4 * scale, area.max - size - 4 * scale)
+        return Bbox(np.array([corner, corner + size]))
+
     def draw(self, renderer: RendererBase) -> None:
         if not self.text or not self.get_visible():
             return
-        letters, advances = zip(*map(_letter, self.text), strict=True)
-        starts = np.cumsum([0, *advances])
-        outline = Path(
-            np.concatenate(
-                [p.vertices + np.array([s, 0]) for p, s in zip(letters, starts[:-1], strict=True)]
-            ),
-            np.concatenate([p.codes for p in letters]),
-        )
-        scale = self._area.figure.dpi / 72
-        size = np.array([starts[-1], _HEIGHT]) * scale
-        corner = self._area.transData.transform(self._point)
-        corner += (1 - 2 * self._sides) * 7 * scale - self._sides * size
-        area = self._area.bbox
-        corner = np.clip(corner, area.min + 4 * scale, area.max - size - 4 * scale)
+        scale, box = self._area.figure.dpi / 72, self.get_window_extent()
         pen = renderer.new_gc()
         pen.set_linewidth(0)
-        if self._plate:
-            plate = Affine2D().scale(*(size + 6 * scale)).translate(*(corner - 3 * scale))
-            pen.set_alpha(0.85)
-            renderer.draw_path(pen, Path.unit_rectangle(), plate, (1, 1, 1, 0.85))
-        pen.set_alpha(1)
         pen.set_snap(False)
-        renderer.draw_path(pen, outline, Affine2D().scale(scale).translate(*corner), self._colour)
+        if self._plate:
+            plate = Affine2D().scale(*(box.size + 6 * scale)).translate(*(box.min - 3 * scale))
+            renderer.draw_path(pen, Path.unit_rectangle(), plate, (1, 1, 1, 0.85))
+        placed = Affine2D().scale(scale).translate(*box.min)
+        renderer.draw_path(pen, _outline(self.text), placed, self._colour)
+
+
+@lru_cache(maxsize=256)
+def _outline(text: str) -> Path:
+    points, codes, start = [], [], 0.0
+    for path, advance in map(_letter, text):
+        points.append(np.add(path.vertices, (start, 0)))
+        codes.append(np.asarray(path.codes))
+        start += advance
+    return Path(np.concatenate(points), np.concatenate(codes))
 
 
 @cache

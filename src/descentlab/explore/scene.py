@@ -51,6 +51,10 @@ class Scene:
             self._background = still.render(self.figure)
         return self._background
 
+    def release(self) -> None:
+        """Free the background's pixels, once the browser has them."""
+        self._background = None
+
     def changed_layers(self) -> dict[int, bytes]:
         """The SVG of each layer that has changed since it was last asked for."""
         return {

@@ -4,11 +4,13 @@ import base64
 import io
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -22,12 +24,19 @@ def render(figure: Figure, only: Sequence[Artist] | None = None) -> Image.Image:
     figure.set_dpi(72 * DENSITY)
     try:
         width, height = np.rint(figure.bbox.size).astype(int)
-        renderer = RendererAgg(width, height, figure.dpi)
+        renderer = _renderer(width, height)
+        renderer.clear()
         for artist in [figure] if only is None else only:
             artist.draw(renderer)
         return Image.fromarray(np.array(renderer.buffer_rgba()))
     finally:
         figure.set_dpi(72)
+
+
+@lru_cache(maxsize=8)
+def _renderer(width: int, height: int) -> RendererAgg:
+    """Shared, because every piece of text keeps its last renderer alive, megabytes and all."""
+    return RendererAgg(width, height, 72 * DENSITY)
 
 
 def captioned(picture: Image.Image, lines: Sequence[str]) -> Image.Image:
@@ -46,11 +55,17 @@ def captioned(picture: Image.Image, lines: Sequence[str]) -> Image.Image:
 
 def png(picture: Image.Image) -> bytes:
     """The picture in few colours, which makes it about a third of the size."""
-    few = picture.convert("RGB").quantize(96, Image.Quantize.FASTOCTREE)
-    # Quantizing averages near-whites, which would leave the page faintly grey.
-    colours = np.reshape(few.getpalette() or [], (-1, 3))
-    colours[colours.sum(axis=1).argmax()] = 255
-    few.putpalette(colours.ravel().tolist())
+    picture = picture.convert("RGB")
+    sample = picture.resize((picture.width // 3, picture.height // 3), Image.Resampling.NEAREST)
+    # The commonest colours are kept exactly, beside ours and their tints for the edges of things.
+    counted = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)
+    common = np.array([colour for _, colour in counted[:16]])
+    ours = 255 * to_rgba_array(style.COLOURS)[:, :3]
+    tints = np.concatenate([255 - (255 - ours) * strength for strength in (1, 0.7, 0.4)]).round()
+    tints = tints[np.abs(tints[:, None] - common).max(axis=2).min(axis=1) > 10]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.vstack([common, tints]).astype(int).ravel().tolist())
+    few = picture.quantize(palette=palette, dither=Image.Dither.NONE)
     file = io.BytesIO()
     few.save(file, "png")
     return file.getvalue()

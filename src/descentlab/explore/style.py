@@ -5,10 +5,12 @@ The hues are Okabe and Ito's, which colour-blind readers can tell apart, and not
 hue alone: each thing also has its own shape, dash or label.
 """
 
+import math
 from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
@@ -22,19 +24,21 @@ WIDTH = 840  # what a notebook has left on a 1280-pixel screen with the file bro
 INK = "#22272e"  # the examples, and text
 MODEL = "#d55e00"  # the current w and b: their line, their point, their path
 COST = "#0072b2"  # residuals, squares and J
-BEST = "#007f5c"  # the least-squares fit
+DEEP = "#0b4668"  # writing on the blue of the cost
+BEST = "#00795a"  # the least-squares fit
 SLOPE = "#8f3b96"  # slopes, tangents and gradients
-GUIDE = "#7b838c"  # the true result, behind what the learner's code computed
+GUIDE = "#69717a"  # the true result, behind what the learner's code computed
 MUTED = "#59626c"  # ticks and notes
 RULE = "#c5cbd2"  # axis lines
 OTHERS = (INK, "#cc79a7", "#b58900", "#3d9bd1")  # further runs or data, in order
+COLOURS = (MODEL, COST, DEEP, BEST, SLOPE, GUIDE, MUTED, RULE, *OTHERS)
 DASHES = ((5, 2), (1.5, 1.5), (6, 2, 1.5, 2), (9, 3))  # one for each of OTHERS
-HEIGHTS = LinearSegmentedColormap.from_list("J", ["#f7fbfe", "#c4e0f2", "#5fa8d6"])  # low to high
+HEIGHTS = LinearSegmentedColormap.from_list("J", ["#f1f8fd", "#bcdcf1", "#74b4dd"])  # low to high
 
 # Keyword arguments for things that look the same wherever they appear.
 STAR: dict[str, Any] = {
     "marker": "*",
-    "ms": 15,
+    "ms": 18,
     "color": BEST,
     "mec": "white",
     "mew": 0.7,
@@ -55,7 +59,11 @@ _SETTINGS = {
     "axes.titlesize": 13,
     "axes.titleweight": "bold",
     "axes.titlepad": 9,
+    "axes.labelpad": 2,
     "axes.titley": 1.0,
+    "xtick.major.size": 3,
+    "ytick.major.size": 3,
+    "ytick.major.pad": 2,
     "xtick.color": RULE,
     "ytick.color": RULE,
     "xtick.labelcolor": MUTED,
@@ -103,12 +111,28 @@ def new_axes(
         (left / across, 1 - (top + height) / down, width / across, height / down)
     )
     axes.set_title(title)
-    axes.set_xlabel(_shortened(x, width + 30))
-    axes.set_ylabel(_shortened(y, height + 50))
-    for axis, ticks in ((axes.xaxis, width // 55), (axes.yaxis, height // 40)):
-        axis.set_major_locator(MaxNLocator(int(max(ticks, 3)), steps=[1, 2, 5, 10]))
+    axes.set_xlabel(shortened(x, width + 30))
+    axes.set_ylabel(shortened(y, height + 50))
+    for axis, ticks, room in ((axes.xaxis, width // 36, width), (axes.yaxis, height // 30, None)):
+        axis.set_major_locator(_Spaced(int(min(max(ticks, 4), 9)), room))
         axis.set_major_formatter(_Ticks())
     return axes
+
+
+class _Spaced(MaxNLocator):
+    """Round ticks. Along a horizontal axis of `room` pixels, few enough that no labels touch."""
+
+    def __init__(self, most: int, room: float | None) -> None:
+        super().__init__(most, steps=[1, 2, 5, 10])
+        self._room = room
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        ticks = np.asarray(super().tick_values(vmin, vmax))
+        if self._room is None:
+            return ticks
+        needed = 7 * max(map(len, _Ticks().format_ticks(ticks))) + 8
+        every = math.ceil(needed / (self._room * abs((ticks[1] - ticks[0]) / (vmax - vmin))))
+        return ticks[np.rint(ticks / (ticks[1] - ticks[0])) % every == 0]
 
 
 class _Ticks(Formatter):
@@ -135,7 +159,8 @@ def _tick(value: float, largest: float, digits: int) -> str:
     return shown(value, digits)
 
 
-def _shortened(label: str, pixels: float) -> str:
+def shortened(label: str, pixels: float) -> str:
+    """The label on one line, cut to fit."""
     room = int(pixels / 6.4)
     label = " ".join(label.split())
     return label if len(label) <= room else label[: room - 1] + "…"

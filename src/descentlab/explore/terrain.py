@@ -42,6 +42,14 @@ class Terrain:
         """A cost as a share of the way from the lowest height to the highest."""
         return (cost - self.low) / (self.high - self.low)
 
+    @property
+    def across(self) -> Array:
+        """The direction straight up the valley's wall, where the window runs from −1 to 1."""
+        data = self.data
+        steep = np.array([np.hypot(data.mean, data.std), 1 if data.mean >= -data.std / 9 else -1])
+        steep *= self.window.half
+        return steep / np.abs(steep).max()
+
     def slice(self, b: float) -> Array:
         """J along `self.w`, with b held."""
         if not self.differs:
@@ -57,22 +65,24 @@ class Terrain:
         upper = z[i + 1, j] * (1 - across) + z[i + 1, j + 1] * across
         return np.asarray(lower * (1 - up) + upper * up)
 
-    def bands(self, parts: int = 1) -> list[tuple[Path, Any, Path]]:
-        """From the lowest up: (the ground between two levels, its colour, the contour above it).
+    def bands(self, rough: bool = False) -> list[tuple[Path, Any, Path]]:
+        """From the lowest up: (the ground between two levels, its colour, the contour below it).
 
-        With `parts`, each band is cut into so many thinner ones, and only the last has a contour.
+        `rough` suits a surface: the higher bands have fewer corners, and each is cut in two.
         """
         edges = [self.low, *self.levels, self.high]
         nothing = Path(np.empty((0, 2)))
         found = []
         for index, (bottom, top) in enumerate(pairwise(edges)):
-            every = 1 if index < 2 else 2 if index < 4 else 4  # only the floor needs fine detail
+            every = 1 if index < 2 or not rough else 2 if index < 5 else 4
             grid = _Grid(self.w[::every], self.b[::every], self.heights[::every, ::every])
-            cuts = np.linspace(bottom, top, parts + 1 if index > 2 else 2)
+            cuts = np.linspace(bottom, top, 3 if rough and index > 3 else 2)
             for lower, upper in pairwise(cuts):
                 ground = grid.between(-np.inf if lower == self.low else lower, upper)
                 colour = style.HEIGHTS(index / (len(edges) - 2))
-                found.append((ground, colour, grid.at(top) if upper == top else nothing))
+                found.append(
+                    (ground, colour, grid.at(bottom) if index and lower == bottom else nothing)
+                )
         return found
 
     def true_contours(self) -> Path:

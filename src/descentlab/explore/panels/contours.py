@@ -11,7 +11,7 @@ from descentlab.explore.dataset import Window
 from descentlab.explore.label import Label
 from descentlab.explore.panels.data import Box
 from descentlab.explore.scene import Scene
-from descentlab.explore.terrain import FINE, Terrain
+from descentlab.explore.terrain import Terrain
 from descentlab.maths import Array
 
 MOST_POINTS = 240  # of a path
@@ -31,20 +31,20 @@ class ContourMap:
             axes.add_artist(PathPatch(terrain.true_contours(), fill=False, ec=style.GUIDE, ls="--"))
         self._name_contours(terrain)
         axes.plot(*terrain.data.best, **style.STAR)
-        side = "bottom" if terrain.data.mean >= 0 else "top"
-        Label(axes, style.BEST, plate=False).place("best", *terrain.data.best, "left", side)
+        side = "top" if terrain.across[1] > 0 else "bottom"
+        Label(axes, style.BEST, plate=False).place("best", *terrain.data.best, "right", side)
 
     def _name_contours(self, terrain: Terrain) -> None:
-        """Write the cost on a few contours, along the diagonal that climbs the valley's wall."""
-        columns = np.arange(FINE // 2, FINE)
-        rows = columns if terrain.data.mean >= 0 else FINE - 1 - columns
-        wall, last = terrain.heights[rows, columns], 10
+        """Write the cost on a few contours, on the way up the valley's wall."""
+        shares = np.linspace(0, 1, 101)
+        points = self.window.centre + np.outer(shares, terrain.across * self.window.half)
+        wall, last = terrain.height(*points.T), 0
+        gap = 21 if abs(terrain.across[1]) > 0.5 else 45  # side by side, names need more room
         for level in terrain.levels:
             for k in np.flatnonzero(np.diff(wall > level))[:1]:
-                if last + 16 <= k < len(wall) - 6:
-                    point, last = (terrain.w[columns[k]], terrain.b[rows[k]]), k
-                    text = f"J = {style.brief(level)}"
-                    Label(self.axes, style.COST, plate=False).place(text, *point, "center")
+                if last + gap <= k < 92:
+                    text, last = f"J = {style.brief(level)}", k
+                    Label(self.axes, style.DEEP, plate=False).place(text, *points[k], "center")
 
 
 class Point:
@@ -55,9 +55,15 @@ class Point:
         self.dot = panel.scene.line(panel.axes, clip_on=False, **style.dot(colour))
 
     def move(self, w: float, b: float) -> None:
-        seen = np.clip(w, *self.window.w), np.clip(b, *self.window.b)
-        inside = seen == (w, b)
-        self.dot.set_data([seen[0]], [seen[1]])
+        self.follow(np.array([(w, b)]))
+
+    def follow(self, path: Array) -> None:
+        """Go to the end of the path, or to where it last left the view."""
+        path = np.vstack([self.window.centre, path])
+        last = np.flatnonzero(self.window.holds(path))[-1]
+        inside = last == len(path) - 1
+        seen = path[last] if inside else self.window.exit(path[last], path[last + 1])
+        self.dot.set_data(*seen[:, None])
         self.dot.set_markerfacecolor(self.colour if inside else "white")
         self.dot.set_markeredgecolor("white" if inside else self.colour)
 
@@ -68,34 +74,47 @@ class Trail:
     def __init__(self, panel: ContourMap, beads: bool = False, **looks: Any) -> None:
         self.window = panel.window
         self.line = panel.scene.line(panel.axes, **looks)
+        self._width = self.line.get_linewidth()
         if beads:
-            self.line.set(marker="o", markersize=4, markeredgewidth=0, markevery=slice(0, 25))
+            self.line.set(marker="o", markeredgewidth=0, markevery=slice(0, 25))
 
     def move(self, path: Array) -> None:
         """`path` has a row (w, b) for each step."""
-        self.line.set_data(*drawable(path, self.window).T)
+        path = drawable(path, self.window)
+        self.line.set_data(*path.T)
+        self.line.set_linewidth(self._width * fineness(path))
+        self.line.set_markersize(4 * fineness(path) ** 0.5)
 
 
 class Arrow:
-    """A direction from a point. Its length on the screen is fixed."""
+    """A step from a point, drawn to scale unless that would be too short or too long to read."""
 
     def __init__(self, panel: ContourMap, **looks: Any) -> None:
         self.line = panel.scene.line(panel.axes, **looks)
-        self._per_pixel = np.ptp([panel.window.w, panel.window.b], axis=1) / panel.box[2:]
+        self._per_pixel = 2 * panel.window.half / panel.box[2:]
 
     def move(self, w: float, b: float, direction: Array | None) -> None:
         heading = 0j if direction is None else complex(*(direction / self._per_pixel))
         if not 0 < abs(heading) < np.inf:
             self.line.set_data([], [])
             return
-        outline = np.array([0, 42, np.nan, 35 + 4.5j, 42, 35 - 4.5j]) * heading / abs(heading)
+        tip = min(max(abs(heading), 20), 60)
+        outline = np.array([0, tip, np.nan, tip - 7 + 4.5j, tip, tip - 7 - 4.5j])
+        outline *= heading / abs(heading)
         across, up = self._per_pixel
         self.line.set_data(w + outline.real * across, b + outline.imag * up)
 
 
+def fineness(path: Array) -> float:
+    """How much to thin the pen, so that a long zigzag does not fill in as a blot."""
+    moves = np.diff(path[:40, 0])
+    turns = (moves[1:] * moves[:-1] < 0) & (np.abs(moves[1:]) > 0.05 * np.abs(moves[:1]))
+    return 0.4 if turns.sum() > 10 else 1.0
+
+
 def drawable(path: Array, window: Window) -> Array:
     """The path thinned to a few hundred points, and cut short once it is far out of view."""
-    centre, half = np.mean([window.w, window.b], axis=1), np.ptp([window.w, window.b], axis=1) / 2
+    centre, half = window.centre, window.half
     if len(path) > MOST_POINTS:
         # An odd stride keeps both sides of a zigzag.
         start, stride = MOST_POINTS // 2, len(path) // (MOST_POINTS // 2) | 1

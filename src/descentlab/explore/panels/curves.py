@@ -23,7 +23,7 @@ class CostCurves:
     ) -> None:
         self.scene = scene
         self.axes = axes = style.new_axes(scene.figure, box, title, "step", "J (log scale)")
-        top = math.log10(max(highest, 10 * least))
+        top = math.log10(max(highest, 10 * least, 1e-200))
         floor = max(math.log10(least), top - 9) if least > 0 else top - 6
         self.span = (floor - 0.14 * (top - floor), top)
         axes.set(xlim=(-0.012 * steps, 1.012 * steps), ylim=self.span)
@@ -77,7 +77,7 @@ class Slice:
         )
         # High enough for most of the map, without flattening the parabola near the best b.
         rise = terrain.high - terrain.low
-        self.span = (min(terrain.low, 0) - 0.06 * rise, terrain.low + 0.55 * rise)
+        self.span = (min(terrain.low, 0) - 0.03 * rise, terrain.low + 0.33 * rise)
         axes.set(xlim=terrain.window.w, ylim=self.span)
         self.true_curve = scene.line(axes, **style.TRUE)
         self.true_tangent = scene.line(axes, **style.TRUE)

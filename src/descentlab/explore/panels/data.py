@@ -33,13 +33,16 @@ class DataPanel:
         if origin and min(np.abs(x_ends)) <= np.ptp(x_ends):
             x_ends.append(0.0)
             y_ends.append(data.best[1])
-        self.x_span = _padded(x_ends, 0.05, data.std)
-        self.y_span = _padded(y_ends, 0.14, data.spread)
-        axes.set(xlim=self.x_span, ylim=self.y_span)
+        self.frame(padded(x_ends, 0.05, data.std), padded(y_ends, 0.14, data.spread))
         x, y = data.some(MOST_DOTS)
         size = np.clip(0.22 * np.sqrt(box[2] * box[3] / len(x)), 2.5, 7)
         shade = 0.75 if len(x) < 500 else 0.35
         axes.plot(x, y, "o", color=style.INK, markersize=size, markeredgewidth=0, alpha=shade)
+
+    def frame(self, x_span: tuple[float, float], y_span: tuple[float, float]) -> None:
+        """Choose what is in view, before anything else is put on the panel."""
+        self.x_span, self.y_span = x_span, y_span
+        self.axes.set(xlim=x_span, ylim=y_span)
 
     def best_line(self) -> None:
         """Add the least-squares line to the background."""
@@ -48,6 +51,10 @@ class DataPanel:
     def ends(self, w: float, b: float) -> tuple[Array, Array]:
         """The two ends of the line ŷ = wx + b."""
         x = np.array(self.x_span)
+        if w:  # keep to the part of a steep line that is near the view
+            reached = np.sort((self.near(np.array([-np.inf, np.inf])) - b) / w)
+            if reached[0] < x[1] and reached[1] > x[0]:
+                return np.clip(x, *reached), self.near(w * x + b)
         return x, self.near(w * x + b)
 
     def near(self, y: Array) -> Array:
@@ -112,7 +119,7 @@ class SlopeTriangle:
     def __init__(self, panel: DataPanel) -> None:
         self.panel = panel
         scene, axes = panel.scene, panel.axes
-        self.run = round_step(float(np.ptp(panel.x_span)) / 3.5)
+        self.run = round_step(float(np.ptp(panel.x_span)) / 2.8)
         self.sides = scene.line(axes, color=style.SLOPE, linewidth=1.8)
         self.intercept = scene.line(axes, color=style.MODEL, marker="o", ms=8, mfc="white", mew=2)
         self.run_label = scene.moving(Label(axes, style.SLOPE))
@@ -123,7 +130,7 @@ class SlopeTriangle:
 
     def move(self, w: float, b: float) -> None:
         (first, last), (low, high) = self.panel.x_span, self.panel.y_span
-        left = snapped((first + last - self.run) / 2, self.run / 2)
+        left = snapped((first + last - self.run) / 2, round_step(self.run / 2))
         right, foot, rise = left + self.run, w * left + b, w * self.run
         seen = low < foot < high
         self.sides.set_data([left, right, right], self.panel.near(foot + np.array([0, 0, rise])))
@@ -153,7 +160,8 @@ def _strokes(xs: list[Array], ys: list[Array]) -> Path:
     return Path(points.reshape(-1, 2), codes)
 
 
-def _padded(values: list[float], share: float, least: float) -> tuple[float, float]:
+def padded(values: list[float], share: float, least: float) -> tuple[float, float]:
+    """The range of the values with a share more each way, or `least` more if it is tiny."""
     low, high = float(min(values)), float(max(values))
     margin = share * (high - low) if high - low >= least else least
     return low - margin, high + margin

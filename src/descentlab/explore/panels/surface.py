@@ -12,7 +12,7 @@ from matplotlib.path import Path
 
 from descentlab.explore import style
 from descentlab.explore.label import Label
-from descentlab.explore.panels.contours import drawable
+from descentlab.explore.panels.contours import drawable, fineness
 from descentlab.explore.panels.data import Box
 from descentlab.explore.scene import SCENERY, Scene
 from descentlab.explore.terrain import Terrain
@@ -29,18 +29,18 @@ class Surface:
     def __init__(self, scene: Scene, box: Box, terrain: Terrain, title: str) -> None:
         self.scene, self.terrain = scene, terrain
         self.axes = axes = style.new_axes(scene.figure, box, title)
-        axes.set(xlim=(-1.6, 1.6), ylim=(-0.95, 2.35))
+        axes.set(xlim=(-1.6, 1.6), ylim=(-0.92, 2.25))
         axes.set_axis_off()
         # Nearly along the valley, so that neither wall hides the floor.
-        self.first_angle = -25 if terrain.data.mean >= 0 else 25
+        across = np.degrees(np.arctan2(*terrain.across[::-1]))
+        self.first_angle = 5 * round((np.copysign(22, across) - across) / 5)
         self._angle: float | None = None
-        spans = [terrain.window.w, terrain.window.b]
-        self._centre, self._half = np.mean(spans, axis=1), np.ptp(spans, axis=1) / 2
+        self._centre, self._half = terrain.window.centre, terrain.window.half
 
         self._frame = scene.line(axes, SCENERY, color=style.RULE, linewidth=1)
         self._pieces: list[tuple[Array, Any]] = []
         looks = []
-        for ground, colour, contour in terrain.bands(parts=2):
+        for ground, colour, contour in terrain.bands(rough=True):
             for path, look in ((ground, (colour, colour, 0.8)), (contour, _CONTOUR)):
                 if len(path):
                     self._pieces.append((self.lifted(np.asarray(path.vertices)), path.codes))
@@ -58,8 +58,8 @@ class Surface:
         """Rows (w, b) as rows (across, away, up) on the surface. Any off its edge become NaN."""
         flat = (points - self._centre) / self._half
         up = self.terrain.share(self.terrain.height(*points.T))
-        off = np.abs(flat).max(axis=1, initial=0) > 1 + 1e-6
-        return np.where(off[:, None], np.nan, np.column_stack([flat, up]))
+        on = self.terrain.window.holds(points)
+        return np.where(on[:, None], np.column_stack([flat, up]), np.nan)
 
     def projected(self, points: Array) -> Array:
         """Rows (across, away, up) as rows of the axes' own (x, y)."""
@@ -92,19 +92,20 @@ class Surface:
 
 
 class SurfaceTrail:
-    """A path that lies on the surface, as far as it stays within it."""
+    """Straight hops between points of the surface, as far as they stay within it."""
 
     def __init__(self, surface: Surface, **looks: Any) -> None:
         self.surface = surface
         self.line = surface.scene.line(surface.axes, **looks)
+        self._width = self.line.get_linewidth()
 
     def move(self, path: Array) -> None:
-        path = drawable(path, self.surface.terrain.window)
-        # The first steps are long, so they are cut into pieces that follow the ground.
-        long = min(len(path), 16)
-        at = np.concatenate([np.arange(0, long - 1, 1 / 8), np.arange(long - 1, len(path))])
-        if len(path):
-            path = np.column_stack([np.interp(at, np.arange(len(path)), part) for part in path.T])
+        window = self.surface.terrain.window
+        path = drawable(path, window)
+        for off in np.flatnonzero(~window.holds(path))[:1]:
+            if off:  # end the step that leaves the surface at its edge
+                path = np.insert(path, off, window.exit(path[off - 1], path[off]), axis=0)
+        self.line.set_linewidth(self._width * fineness(path))
         self.line.set_data(*self.surface.projected(self.surface.lifted(path)).T)
 
 

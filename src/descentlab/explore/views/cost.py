@@ -11,10 +11,10 @@ from descentlab.explore.panels.contours import Arrow, ContourMap, Point
 from descentlab.explore.panels.curves import Slice
 from descentlab.explore.panels.data import DataPanel, FitLine, Residuals
 from descentlab.explore.panels.surface import Surface, SurfacePoint, SurfaceTrail
-from descentlab.explore.rounding import exact, shown
+from descentlab.explore.rounding import shown
 from descentlab.explore.scene import Scene
 from descentlab.explore.terrain import Terrain
-from descentlab.explore.views.line import first_guess, line_sliders
+from descentlab.explore.views.line import cost_in_words, first_guess, line_sliders
 
 
 def build(
@@ -27,10 +27,11 @@ def build(
     arrow: bool = False,
 ) -> Explorer:
     w, b = first_guess(data, w, b)
+    arrow = arrow or (gradient is not None and not tangent)  # or nothing would show the gradient
     their_cost, their_gradient = Formula.cost(cost, data), Formula.gradient(gradient, data)
-    terrain = Terrain(data, data.window(w, b), their_cost)
+    terrain = Terrain(data, data.window(w, b, one_scale=arrow), their_cost)
 
-    scene = Scene(height=TOP_ROW_HEIGHT + 184)
+    scene = Scene(height=TOP_ROW_HEIGHT + 196)
     panel = DataPanel(scene, TOP_ROW[0], data, "The line")
     residuals, fit = Residuals(panel), FitLine(panel)
     contours = ContourMap(scene, TOP_ROW[1], terrain, "Its cost, from above")
@@ -41,8 +42,11 @@ def build(
     surface = Surface(scene, TOP_ROW[2], terrain, "Its cost, as a surface")
     surface_cut = SurfaceTrail(surface, color=style.COST, linewidth=1.8)
     surface_point = SurfacePoint(surface)
-    section = Slice(scene, (66, TOP_ROW_HEIGHT + 28, 504, 112), terrain)
+    section = Slice(scene, (66, TOP_ROW_HEIGHT + 26, 508, 128), terrain)
     slope_scale = data.spread * np.array([np.hypot(data.mean, data.std), 1])
+
+    safe_step = np.full(2, -data.limit / 2)  # times the gradient, this never overshoots
+    one_scale = np.isclose(*terrain.window.half, rtol=0.05, atol=0)
 
     def draw(w: float, b: float, turn: int, tangent: bool, arrow: bool) -> Caption:
         j, true_j = their_cost.at(w, b), data.cost(w, b)
@@ -55,8 +59,8 @@ def build(
         fit.move(w, b)
         residuals.move(w * residuals.x + b)
         point.move(w, b)
-        downhill.move(w, b, -np.array(slopes) if arrow and not flat else None)
-        true_arrow.move(w, b, -np.array(true_slopes) if arrow and not right_slopes else None)
+        downhill.move(w, b, safe_step * slopes if arrow and not flat else None)
+        true_arrow.move(w, b, safe_step * true_slopes if arrow and not right_slopes else None)
         surface.turn(turn)
         surface_point.move(w, b)
         across = np.column_stack([terrain.w, np.full_like(terrain.w, b)])[::4]
@@ -67,14 +71,16 @@ def build(
         if tangent:
             section.move(w, b, j, slopes[0], None if right_slopes else true_slopes[0])
 
-        values = f"w = {exact(w)}, b = {exact(b)}: J = {shown(j)}"
-        values += "." if right_j else f" by your code, but truly {shown(true_j)}."
-        values += f" The best possible is {shown(data.least)}."
+        values = cost_in_words(data, w, b, j)
         sloped = tangent or arrow
         if sloped:
             values += f" ∂J/∂w = {shown(slopes[0])} and ∂J/∂b = {shown(slopes[1])}"
             truly = " and ".join(map(shown, true_slopes))
             values += "." if right_slopes else f" by your code, but truly {truly}."
+        if arrow and not one_scale:
+            values += (
+                " The map's axes have different scales, so the arrow looks slanted to the rings."
+            )
         codes = [their_cost, their_gradient] if sloped else [their_cost]
         differs = terrain.differs or not right_j or (sloped and not right_slopes)
         return Caption(
@@ -83,11 +89,10 @@ def build(
             credit=learner.credit(codes, differs),
         )
 
-    knobs = line_sliders(data, w, b) | {
+    knobs = line_sliders(data, terrain.window, w, b) | {
         "turn": controls.counter("turn (°)", surface.first_angle, -180, 180, 5),
         "tangent": controls.toggle("slice and tangent", tangent),
-        # A gradient that nothing showed would be given in vain.
-        "arrow": controls.toggle("downhill arrow", arrow or (gradient is not None and not tangent)),
+        "arrow": controls.toggle("downhill arrow", arrow),
     }
     about = (
         f"{data.described}, with a line. Beside it, the cost J(w, b) as a contour map and as a "

@@ -21,8 +21,8 @@ from descentlab.explore.terrain import Terrain
 from descentlab.explore.verdicts import valley
 
 MOST_STEPS = 100_000
-CURVES = (66, TOP_ROW_HEIGHT + 26, 620, 92)
-HEIGHT = TOP_ROW_HEIGHT + 162
+CURVES = (66, TOP_ROW_HEIGHT + 24, 620, 96)
+HEIGHT = TOP_ROW_HEIGHT + 160
 
 
 def build(
@@ -51,7 +51,7 @@ def build(
     panel.best_line()
     contours = ContourMap(scene, TOP_ROW[1], terrain, "The path, from above")
     surface = Surface(scene, TOP_ROW[2], terrain, "The path, on the surface")
-    highest = max(terrain.high, float(terrain.true.max()))
+    highest = headroom(terrain, w, b)
     curves = CostCurves(scene, CURVES, steps, data.least, highest, "The cost at each step")
     others = [
         Track(
@@ -59,10 +59,9 @@ def build(
         )
         for rate, colour, dashes in zip(rates, style.OTHERS, style.DASHES, strict=False)
     ]
+    name = "slider's α" if rates else "this run"
     guide = Track(contours, curves, surface, **style.TRUE)
-    track = Track(
-        contours, curves, surface, beads=True, color=style.MODEL, lw=1.7, label="slider's α"
-    )
+    track = Track(contours, curves, surface, beads=True, color=style.MODEL, lw=1.8, label=name)
     true_line = scene.line(panel.axes, **style.TRUE)
     fit, point, surface_point = FitLine(panel), Point(contours), SurfacePoint(surface)
     curve_point = CurvePoint(curves)
@@ -81,7 +80,7 @@ def build(
         now = journey.at(step)
         fit.move(now.w, now.b)
         true_line.set_data(*(panel.ends(*journey.truly_at(step)) if journey.strays else ([], [])))
-        point.move(now.w, now.b)
+        point.follow(journey.path[: step + 1])
         surface_point.move(now.w, now.b)
         curve_point.move(now.step, now.cost)
 
@@ -98,6 +97,7 @@ def build(
 
     knobs = run_controls(alpha, [data.limit], steps, terrain, w, b)
     knobs["turn"] = controls.counter("turn (°)", surface.first_angle, -180, 180, 5)
+    controls.three_to_a_row(knobs["w"], knobs["b"], knobs["turn"])
     about = (
         f"{data.described}, with the line that gradient descent has reached. Beside it, the path "
         "of descent on a contour map and on a surface of the cost. Below, the cost at each step."
@@ -117,6 +117,13 @@ def run_controls(
         "w": controls.slider("start w", w, terrain.window.w),
         "b": controls.slider("start b", b, terrain.window.b),
     }
+
+
+def headroom(terrain: Terrain, w: float, b: float) -> float:
+    """The top of the cost curves: a few times the cost at the start."""
+    data = terrain.data
+    start = max(data.cost(w, b), float(terrain.height(np.array([w]), np.array([b]))[0]))
+    return 4 * max(start, data.spread**2 / 2)
 
 
 def learning_rate(alpha: float | None, data: Dataset) -> float:

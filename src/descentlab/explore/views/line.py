@@ -3,7 +3,7 @@
 import numpy as np
 
 from descentlab.explore import controls, learner, style
-from descentlab.explore.dataset import Dataset, number
+from descentlab.explore.dataset import Dataset, Window, number
 from descentlab.explore.learner import Code, Formula, Function
 from descentlab.explore.live import Caption, Explorer
 from descentlab.explore.panels.bars import CostBars
@@ -24,15 +24,26 @@ def first_guess(data: Dataset, w: float | None, b: float | None) -> tuple[float,
     return w, number("b", b, snapped(level, b_step))
 
 
-def line_sliders(data: Dataset, w: float, b: float) -> dict[str, controls.Control]:
+def line_sliders(data: Dataset, window: Window, w: float, b: float) -> dict[str, controls.Control]:
     """Sliders for w and b, each fine enough that one step moves the line only a little."""
-    window, reach = data.window(w, b), data.spread / 8
+    reach = data.spread / 8
     w_step = min(controls.step_for(window.w), round_step(reach / np.hypot(data.mean, data.std)))
     b_step = min(controls.step_for(window.b), round_step(reach))
     return {
         "w": controls.slider("w", w, window.w, max(w_step, round_step(np.ptp(window.w) / 1000))),
         "b": controls.slider("b", b, window.b, max(b_step, round_step(np.ptp(window.b) / 1000))),
     }
+
+
+def cost_in_words(data: Dataset, w: float, b: float, cost: float) -> str:
+    """The line and its cost, with the true cost too if that is different."""
+    true = data.cost(w, b)
+    right = learner.agree(cost, true, data.spread**2)
+    truly = "" if right else f" by your code, but truly {shown(true)}"
+    return (
+        f"w = {exact(w)}, b = {exact(b)}: J = {shown(cost)}{truly}. "
+        f"The best possible is {shown(data.least)}."
+    )
 
 
 def build(
@@ -73,9 +84,7 @@ def build(
         triangle.move(w, b)
         bars.move(j, None if right_j else true_j)
 
-        values = f"w = {exact(w)}, b = {exact(b)}: J = {shown(j)}"
-        values += "." if right_j else f" by your code, but truly {shown(true_j)}."
-        values += f" The best possible is {shown(data.least)}."
+        values = cost_in_words(data, w, b, j)
         if len(residuals.x) < data.m:
             values += f" Residuals are drawn for {len(residuals.x)} of the {data.m:,} examples."
         return Caption(
@@ -84,7 +93,9 @@ def build(
             credit=learner.credit([their_predict, their_cost], not (right_y and right_j)),
         )
 
-    knobs = line_sliders(data, w, b) | {"squares": controls.toggle("residuals as squares", squares)}
+    knobs = line_sliders(data, data.window(w, b), w, b) | {
+        "squares": controls.toggle("residuals as squares", squares)
+    }
     about = (
         f"{data.described}, with a line, its slope triangle and its residuals. "
         "Two bars compare the line's cost with the best possible."

@@ -15,7 +15,7 @@ from descentlab.explore.terrain import Terrain
 from descentlab.explore.views import descent
 
 NAMES = ("raw x", "standardized x")
-BOXES = ((66, 30, 204, 204), (344, 30, 204, 204), (622, 30, 204, 204))
+BOXES = ((66, 28, 206, 206), (344, 28, 206, 206), (622, 28, 206, 206))
 LOOKS = ({"color": style.OTHERS[0], "dashes": style.DASHES[0]}, {"color": style.MODEL})
 
 
@@ -49,7 +49,7 @@ def build(
     scene = Scene(descent.HEIGHT)
     panel = DataPanel(scene, BOXES[2], data, "The two lines")
     panel.best_line()
-    highest = max(float(terrain.true.max()) for terrain in terrains)
+    highest = descent.headroom(terrains[0], w, b)
     curves = CostCurves(scene, descent.CURVES, steps, data.least, highest, "The cost at each step")
     sides = []
     for name, box, terrain, looks in zip(NAMES, BOXES, terrains, LOOKS, strict=False):
@@ -68,7 +68,7 @@ def build(
             now = journey.at(step)
             track.move(journey, step)
             guide.move_truly(journey, step)
-            point.move(now.w, now.b)
+            point.follow(journey.path[: step + 1])
             curve_point.move(now.step, now.cost)
             if name == NAMES[0]:
                 line.move(now.w, now.b)
