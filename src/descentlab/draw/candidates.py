@@ -13,6 +13,7 @@ from descentlab.draw import given
 from descentlab.draw.naming import looks, name, name_line
 from descentlab.draw.picture import (
     BOX,
+    FEW,
     HEIGHT,
     MARGIN,
     Labels,
@@ -33,8 +34,6 @@ from descentlab.explore.rounding import shown
 from descentlab.explore.scene import Scene
 
 Lines = dict[str, tuple[float, float]]
-
-FEW = 12  # examples whose errors can be read off one by one
 
 
 def lines(
@@ -68,15 +67,20 @@ def _together(data: Dataset, chosen: Lines, span: Span | None) -> Picture:
         x_span = padded([data.x.min(), data.x.max()], 0.15, data.std)
         panel.frame(x_span, padded(_heights(data, chosen), 0.12, data.spread))
         graph_paper(axes)
+        axes.lines[0].set(markersize=10, alpha=1)
 
     drawn = []
     for (w, b), look in zip(chosen.values(), looks(), strict=False):
-        if data.excess(w, b) <= 1e-12 * data.spread**2:
+        if data.excess(w, b) <= 1e-8 * data.spread**2:
             look = look | {"color": style.BEST}
         drawn += axes.plot(*panel.ends(w, b), linewidth=2.2, zorder=1.8, **look)
+        # Among many examples, ring the two that a line was drawn through.
+        hit = np.abs(maths.errors(data.x, data.y, w, b)) < 1e-9 * data.spread
+        if data.m > FEW and hit.sum() == 2:
+            axes.plot(data.x[hit], data.y[hit], "o", mfc="none", mec=style.INK, markersize=14)
     words = [f"A scatter plot of {scatter_words(data)}"]
     for (title, (w, b)), line in zip(chosen.items(), drawn, strict=True):
-        between = ": " if len(title) <= 3 else "\n"
+        between = ": " if len(title) == 1 else "\n"
         name_line(axes, line, short(title) + between + equation(w, b), MARGIN)
         first, last = span or (data.x.min(), data.x.max())
         words.append(
@@ -111,6 +115,7 @@ def _with_squares(data: Dataset, chosen: Lines) -> Picture:
         head_multiple(panel.axes, box, title, equation(w, b))
         if data.m <= FEW:
             graph_paper(panel.axes)
+            panel.axes.lines[0].set(markersize=9, alpha=1)
         panel.axes.plot(*panel.ends(w, b), linewidth=2.2, zorder=1.8, **look)
         squares = Residuals(panel)
         squares.move(maths.predict(squares.x, w, b), squares=True)
@@ -134,7 +139,8 @@ def _room_for_squares(data: Dataset, chosen: Lines) -> tuple[Span, Span]:
     reach = np.array([maths.errors(x, y, w, b) * (1 if w >= 0 else -1) for w, b in chosen.values()])
     heights = [data.y.min(), data.y.max(), *np.ravel([w * x + b for w, b in chosen.values()])]
     low, high = padded(heights, 0.1, data.spread)
-    tall = max(high - low, (max(reach.max(), 0) - min(reach.min(), 0)) / 0.8)
+    share = 0.8 if data.m <= FEW else 0.5  # of the width, for the largest squares on both sides
+    tall = max(high - low, (max(reach.max(), 0) - min(reach.min(), 0)) / share)
 
     def across(wide: float) -> Span:
         edges = np.append(x + reach / tall * wide, [data.x.min(), data.x.max()])

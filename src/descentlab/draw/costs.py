@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from descentlab.draw import given
 from descentlab.draw.naming import looks, name, name_line
-from descentlab.draw.picture import BOX, HEIGHT, MARGIN, Labels, Picture, ending, short
+from descentlab.draw.picture import BOX, HEIGHT, MARGIN, Labels, Picture, ending, mark_run, short
 from descentlab.explore import style
 from descentlab.explore.dataset import Dataset
 from descentlab.explore.panels.data import padded
@@ -17,7 +17,7 @@ from descentlab.explore.rounding import shown
 from descentlab.explore.scene import Scene
 from descentlab.maths import Array
 
-MOST_BEADS = 25  # steps that are marked one by one
+EARLY = 10  # a step that is marked in a long run, to tie the three panels together
 # A cost that soars or vanishes may stretch the axis only by these factors, from where runs start.
 MOST_RISE, MOST_FALL = 1e3, 1e-12
 
@@ -25,7 +25,7 @@ MOST_RISE, MOST_FALL = 1e3, 1e-12
 def run(x: ArrayLike, y: ArrayLike, history: Any, labels: Labels) -> Picture:
     data = Dataset(x, y, labels)
     path, blown = given.history("history", history)
-    costs, steps = data.cost(*path.T), np.arange(len(path))
+    costs, steps = data.cost(*path.T), np.arange(len(path), dtype=float)
     scene = Scene(330)
     top = 1.1 * costs.max() or 1.0
     panels = (
@@ -38,25 +38,20 @@ def run(x: ArrayLike, y: ArrayLike, history: Any, labels: Labels) -> Picture:
         axes = style.new_axes(scene.figure, box, f"Cost against {title}", x_label, "Cost J")
         least_width = max(1e-9 * np.abs(across).max(), 1e-30) if np.ptp(across) else 1
         axes.set(xlim=padded([across.min(), across.max()], 0.08, least_width), ylim=(0, top))
-        floor = axes.plot(
-            axes.get_xlim(), [data.least] * 2, color=style.BEST, lw=1.2, dashes=(4, 2.5)
-        )
-        beads = {"marker": "o", "ms": 3.5, "mew": 0, "markevery": slice(MOST_BEADS)}
-        axes.plot(across, costs, color=style.MODEL, linewidth=1.6, **beads)
-        axes.plot(across[0], costs[0], "o", color="white", mec=style.INK, mew=1.8, markersize=8)
-        axes.plot(across[-1], costs[-1], clip_on=False, **style.dot(style.MODEL))
+        axes.plot(axes.get_xlim(), [data.least] * 2, color=style.BEST, lw=1.2, dashes=(4, 2.5))
+        axes.plot(across, costs, color=style.MODEL, linewidth=1.6)
+        mark_run(axes, across, costs, style.MODEL)
         name(axes, "start", style.INK, across[:1], costs[:1])
-        name(
-            axes,
-            "blows up" if blown else f"step {steps[-1]:,}",
-            style.MODEL,
-            across[-1:],
-            costs[-1:],
-        )
+        last = "blows up" if blown else f"step {len(path) - 1:,}"
+        if blown or len(path) > 1:
+            name(axes, last, style.MODEL, across[-1:], costs[-1:])
+        if len(path) > 5 * EARLY and costs[EARLY] - costs[-1] > top / 10:
+            axes.plot(across[EARLY], costs[EARLY], **style.dot(style.MODEL))
+            name(axes, f"step {EARLY}", style.MODEL, [across[EARLY]], [costs[EARLY]])
         if index == 0:
             _whole_steps(axes, 4)
-            middle = np.linspace(0.4, 0.1, 4) * steps[-1]
-            name(axes, "least possible", floor[0].get_color(), middle, [data.least] * 4)
+            along = np.linspace(0.3, 0.7, 4) * steps[-1]
+            name(axes, "least possible", style.BEST, along, [data.least] * 4)
         else:
             axes.set_ylabel("")
             axes.tick_params(labelleft=False)
@@ -83,12 +78,13 @@ def curves(named_costs: Any, labels: Labels) -> Picture:
     axes.set_xlim(-0.01 * last_step, 1.01 * last_step)
     _whole_steps(axes, 9)
     lines = [
-        axes.plot(np.maximum(costs, 1.02 * low), lw=2, marker="o" * (len(costs) == 1), **look)[0]
+        axes.plot(np.maximum(costs, low / 100), lw=2, marker="o" * (len(costs) == 1), **look)[0]
         for (costs, _), look in zip(runs.values(), looks(), strict=False)
     ]
     words = ["Curves of the cost against the step, with the cost on a logarithmic scale."]
     for (title, (costs, blown)), line in zip(runs.items(), lines, strict=True):
-        note = " (blows up)" if blown else " (off the top)" * bool(costs[-1] > high)
+        off = " (off the top)" if costs[-1] > high else " (off the bottom)" * bool(costs[-1] < low)
+        note = " (blows up)" if blown else off
         name_line(axes, line, short(title) + note, MARGIN)
         words.append(f'"{title}", {ending(len(costs) - 1, blown)}: {_course(costs)}')
     return Picture(scene, "\n".join(words))
@@ -102,7 +98,7 @@ def _logarithmic(axes: Axes, runs: list[Array]) -> tuple[float, float]:
     low, high = float(every.min()) / pad, float(every.max()) * pad
     axes.set(yscale="log", ylim=(low, high))
     axes.yaxis.set_major_locator(
-        LogLocator(subs=[1, 2, 5] if high < 100 * low else [1], numticks=9)
+        LogLocator(subs=[1, 2, 5] if high < 600 * low else [1], numticks=9)
     )
     axes.yaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: style.brief(value)))

@@ -79,6 +79,8 @@ def _array(what: str, wanted: str, value: Any, shape: tuple[int, ...]) -> Array:
         raise CannotDraw(f"{what} holds a number that is too large to draw.") from None
     except (TypeError, ValueError):
         raise _unwanted(what, wanted, value) from None
+    if array.ndim == 2 and array.shape[1] == 1 and shape == (-1,):
+        array = array[:, 0]
     fits = array.ndim == len(shape) and all(map(lambda a, b: b in (a, -1), array.shape, shape))
     if not fits or not array.size:
         raise _unwanted(what, wanted, value)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from descentlab.draw import given
 from descentlab.draw.naming import looks, name, name_line
-from descentlab.draw.picture import MARGIN, Labels, Picture, ending, short
+from descentlab.draw.picture import Labels, Picture, ending, mark_run, short
 from descentlab.explore import style
 from descentlab.explore.dataset import CannotDraw, Dataset, Window
 from descentlab.explore.panels.contours import ContourMap, drawable
@@ -18,7 +18,6 @@ from descentlab.explore.terrain import Terrain
 from descentlab.maths import Array
 
 MOST_VALUES = 200  # along one side of a grid
-MOST_BEADS = 40  # steps that are marked one by one
 
 
 def grid(
@@ -36,7 +35,8 @@ def grid(
     panel.axes.plot(*pairs.T, "o", color=style.INK, markersize=size, markeredgewidth=0, zorder=1.5)
     panel.axes.plot(w, b, **style.dot(style.MODEL))
     cost = shown(data.cost(w, b))
-    name(panel.axes, f"chosen: J = {cost}", style.MODEL, [w], [b], MARGIN)
+    _name_bottom(panel, data)
+    name(panel.axes, f"chosen: J = {cost}", style.MODEL, [w], [b])
     return Picture(
         panel.scene,
         f"{_map_words(data)} Dots mark a grid of {len(ws)} values of w, from {shown(ws.min())} to "
@@ -57,23 +57,22 @@ def paths(x: ArrayLike, y: ArrayLike, histories: Any, labels: Labels) -> Picture
     for (title, (path, blown)), look in zip(runs.items(), looks(), strict=False):
         seen = drawable(path, panel.window)
         lines += axes.plot(*seen.T, linewidth=1.8, **look)
-        axes.plot(*seen[:MOST_BEADS].T, "o", color=look["color"], markersize=5, markeredgewidth=0)
-        axes.plot(*seen[-1], **style.dot(look["color"]))
+        mark_run(axes, seen[:, 0], seen[:, 1], look["color"])
         (w, b), (last_w, last_b) = path[0], path[-1]
         words.append(
             f'"{title}" starts at w = {shown(w)}, b = {shown(b)}, and after '
             f"{ending(len(path) - 1, blown)} is at w = {shown(last_w)}, b = {shown(last_b)}, "
             f"where J = {shown(data.cost(last_w, last_b))}."
         )
+    _name_bottom(panel, data)
     for w, b in dict.fromkeys(tuple(path[0]) for path, _ in runs.values()):
-        axes.plot(w, b, "o", color="white", mec=style.INK, mew=1.8, markersize=8, zorder=4)
         name(axes, "start", style.INK, [w], [b])
     for (title, (path, blown)), line in zip(runs.items(), lines, strict=True):
         leaves = blown or len(_before_flying_off(data, path)) < len(path)
         if len(runs) == 1 and not leaves:
-            name(axes, short(title), line.get_color(), *path[-1:].T, margin=MARGIN)
+            name(axes, short(title), line.get_color(), *path[-1:].T)
         else:
-            name_line(axes, line, short(title) + " (flies off)" * leaves, MARGIN)
+            name_line(axes, line, short(title) + " (flies off)" * leaves)
     return Picture(panel.scene, "\n".join(words))
 
 
@@ -89,12 +88,22 @@ def _map(data: Dataset, pairs: Array, title: str) -> ContourMap:
     pairs = np.vstack([pairs, data.best])
     low, high = pairs.min(axis=0), pairs.max(axis=0)
     # A step in w does as much to the line as this many in b. Neither side may be a mere sliver.
-    units = np.array([1, math.hypot(data.mean, data.std)])
+    units = np.array([math.hypot(data.mean, data.std), 1])
     longest = max(((high - low) * units).max(), data.spread / 10)
-    half = 0.6 * np.maximum(high - low, np.maximum(longest / units / 4, 1e-9 * np.abs(high)))
+    half = 0.6 * np.maximum(high - low, np.maximum(longest / units / 8, 1e-9 * np.abs(high)))
     ws, bs = np.transpose([(low + high) / 2 - half, (low + high) / 2 + half]).tolist()
     terrain = Terrain(data, Window((ws[0], ws[1]), (bs[0], bs[1])))
-    return ContourMap(Scene(424), (70, 34, 560, 340), terrain, title)
+    panel = ContourMap(Scene(424), (70, 34, 560, 340), terrain, title)
+    for label in list(panel.axes.artists):  # they were placed without knowing what comes on top
+        label.remove()
+    note = "Each contour joins points\nof equal cost. The darker\nthe blue, the higher it is."
+    panel.axes.text(1.02, 0, note, color=style.MUTED, size=11, transform=panel.axes.transAxes)
+    return panel
+
+
+def _name_bottom(panel: ContourMap, data: Dataset) -> None:
+    w, b = data.best
+    name(panel.axes, f"the bottom: J = {shown(data.least)}", style.BEST, [w], [b])
 
 
 def _map_words(data: Dataset) -> str:

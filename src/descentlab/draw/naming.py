@@ -1,18 +1,16 @@
 """Direct labels: each goes beside the thing that it names, where it covers least."""
 
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from descentlab.explore import style
-from descentlab.explore.label import Label
 from descentlab.maths import Array
 
 # Which way a label lies from its point, best first, and how many pixels away.
@@ -34,29 +32,27 @@ def name(axes: Axes, text: str, colour: Any, x: ArrayLike, y: ArrayLike, margin:
     It stays inside the axes and `margin` pixels to their right, and keeps off earlier labels,
     lines and dots. So draw everything first, and name it afterwards.
     """
-    taken = [
-        a.get_window_extent() for a in (*axes.texts, *axes.artists) if isinstance(a, Text | Label)
-    ]
+    taken = [label.get_window_extent().get_points() for label in axes.texts]
     plate = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none", "alpha": 0.8}
     label = axes.text(0, 0, text, color=colour, ha="center", va="center", ma="left", bbox=plate)
-    half = label.get_window_extent().size / 2
-    area = axes.bbox
-    points = np.clip(axes.transData.transform(np.column_stack([x, y])), area.min, area.max)
+    half = np.array(label.get_window_extent().size) / 2
+    low, high = axes.bbox.get_points()
+    points = np.clip(axes.transData.transform(np.column_stack([x, y])), low, high)
 
     # Every choice of point, way and gap, as rows.
     choices = np.indices((len(points), len(_WAYS), len(_GAPS))).reshape(3, -1)
     point, way, gap = points[choices[0]], _WAYS[choices[1]], _GAPS[choices[2]]
     near = point + way / np.hypot(*way.T)[:, None] * gap[:, None]
     centre = near + way * half
-    kept = np.clip(centre, area.min + half + 3, area.max + np.array([margin, 4]) - half)
+    kept = np.clip(centre, low + half + 3, high + np.array([margin, 4]) - half)
 
     bother = 12 * choices[0] / len(points) + 0.3 * choices[1] + 0.6 * gap
     bother += 3 * np.abs(kept - centre).sum(axis=1)
-    for box in taken:
-        apart = np.abs(kept - (box.min + box.max) / 2) - half - box.size / 2
+    for first, last in taken:
+        apart = np.abs(kept - (first + last) / 2) - half - (last - first) / 2
         bother += 1e4 * (apart < 3).all(axis=1)
     marks = _marks(axes)
-    for room, weight in ((4, 25), (10, 1.5)):
+    for room, weight in ((4, 25), (10, 0.8)):
         across, up = (np.abs(kept[:, [k]] - marks[:, k]) < half[k] + room for k in (0, 1))
         bother += weight * np.sqrt((across & up).sum(axis=1))
 
@@ -79,7 +75,8 @@ def name_line(axes: Axes, line: Line2D, text: str, margin: int = 0) -> None:
         name(axes, f"{arrow} {text}", line.get_color(), x[-1:], y[-1:], margin)
         return
     some = along[np.linspace(0, len(along) - 1, 14).astype(int)]
-    name(axes, text, line.get_color(), *axes.transData.inverted().transform(some).T, margin=margin)
+    x, y = axes.transData.inverted().transform(some).T
+    name(axes, text, line.get_color(), x, y, margin)
 
 
 def _marks(axes: Axes) -> Array:
@@ -87,7 +84,12 @@ def _marks(axes: Axes) -> Array:
     found = [np.empty((0, 2))]
     for line in axes.lines:
         points = line.get_transform().transform(line.get_xydata())
-        found.append(points if line.get_linestyle() == "None" else _along(points, axes.bbox))
+        if line.get_linestyle() != "None":
+            found.append(_along(points, axes.bbox))
+        elif line.get_markersize() > 7:  # a large marker matters, and covers more than its centre
+            found += [points + way * line.get_markersize() / 3 for way in _WAYS]
+        else:
+            found.append(points)
     marks = np.concatenate(found)
     return marks[:: len(marks) // _MOST_MARKS + 1]
 
@@ -96,7 +98,7 @@ def _along(points: Array, area: Bbox) -> Array:
     """Pixels a few apart along those parts of a line that are in the area."""
     found = [points[:1]]
     points = points[np.unique(np.linspace(0, len(points) - 1, 300).astype(int))]
-    for start, end in zip(points[:-1], points[1:], strict=True):
+    for start, end in pairwise(points):
         # The shares of the way at which the stretch crosses the area's four sides.
         shares = (area.get_points() - start) / np.where(end == start, 1e-9, end - start)
         first, last = max(shares.min(axis=0).max(), 0), min(shares.max(axis=0).min(), 1)
@@ -104,4 +106,5 @@ def _along(points: Array, area: Bbox) -> Array:
             count = int(min(np.hypot(*(end - start)) * (last - first) / 4, 300)) + 2
             found.append(start + np.linspace(first, last, count)[:, None] * (end - start))
     along = np.concatenate(found)
-    return np.asarray(along[((along >= area.min - 1) & (along <= area.max + 1)).all(axis=1)])
+    low, high = area.padded(1).get_points()
+    return np.asarray(along[((along >= low) & (along <= high)).all(axis=1)])

@@ -13,9 +13,12 @@ from descentlab.explore.dataset import Dataset
 from descentlab.explore.panels.data import MOST_DOTS, Box
 from descentlab.explore.rounding import shown
 from descentlab.explore.scene import Scene
+from descentlab.maths import Array
 
 Labels = tuple[str, str] | None
 Span = tuple[float, float]
+
+FEW = 12  # examples that can be read off one by one
 
 # A lone panel, with room on its right for labels.
 BOX: Box = (70, 34, 560, 300)
@@ -48,8 +51,15 @@ def small_multiples(count: int) -> tuple[Scene, list[Box]]:
 
 def head_multiple(axes: Axes, box: Box, title: str, note: str) -> None:
     """Give a small multiple a two-line heading. Only the first in a row keeps its y labels."""
-    axes.set_title(short(title, int(box[2] / 8.5)), pad=25)
-    axes.text(0, 1 + 8 / box[3], note, transform=axes.transAxes, color=style.MUTED, size=11)
+    axes.set_title(style.shortened(title, 0.75 * box[2]), pad=25)
+    axes.text(
+        0,
+        1 + 8 / box[3],
+        style.shortened(note, box[2] + 14),
+        transform=axes.transAxes,
+        color=style.MUTED,
+        size=11,
+    )
     if box[0] > 70:
         axes.set_ylabel("")
         axes.tick_params(labelleft=False)
@@ -72,9 +82,18 @@ def equation(w: float, b: float, digits: int = 4) -> str:
     return f"ŷ = {slope}x" + f" {'+' if b > 0 else '−'} {shown(abs(b), digits)}" * (b != 0)
 
 
-def short(text: str, room: int = 26) -> str:
-    """The text, cut to so many letters."""
-    return text if len(text) <= room else text[: room - 1] + "…"
+def short(name: str) -> str:
+    """A name, cut to fit the margin."""
+    return style.shortened(name, MARGIN - 50)
+
+
+def mark_run(axes: Axes, x: Array, y: Array, colour: str) -> None:
+    """Mark a run's start, its end, and its first steps for as long as they can be told apart."""
+    gaps = np.hypot(*np.diff(axes.transData.transform(np.column_stack([x, y])), axis=0).T)
+    apart = 1 + int(np.append(gaps < 5, True).argmax())
+    axes.plot(x[:apart], y[:apart], "o", color=colour, markersize=5, markeredgewidth=0)
+    axes.plot(x[0], y[0], "o", color="white", mec=style.INK, mew=1.8, markersize=8, zorder=4)
+    axes.plot(x[-1], y[-1], **style.dot(colour))[0].set_zorder(5)
 
 
 def ending(steps: int, blown: bool) -> str:
@@ -90,7 +109,7 @@ def counted(data: Dataset) -> str:
 def scatter_words(data: Dataset) -> str:
     """A scatter plot in words. A few examples are given in full."""
     opening = f"{data.labels[1]} against {data.labels[0]}, for {counted(data)}"
-    if data.m <= 12:
+    if data.m <= FEW:
         points = ", ".join(f"({shown(x)}, {shown(y)})" for x, y in zip(data.x, data.y, strict=True))
         return f"{opening}: {points}."
     x, y = (f"from {shown(np.min(v))} to {shown(np.max(v))}" for v in (data.x, data.y))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from descentlab.draw import given
 from descentlab.draw.picture import (
     BOX,
+    FEW,
     HEIGHT,
     Labels,
     Picture,
@@ -85,6 +86,8 @@ def fits(sets: Any, labels: Labels) -> Picture:
         line = equation(*panel.data.best, digits=3)
         panel.frame(x_span, y_span)
         panel.best_line()
+        if len({data.labels[1] for data in datasets.values()}) > 1:
+            panel.axes.set_ylabel("y")  # one label serves the whole row
         head_multiple(panel.axes, panel.box, name, line)
         words.append(f"{name}, with the line {line}: {scatter_words(panel.data)}")
     return Picture(scene, "\n".join(words))
@@ -102,7 +105,7 @@ def _dataset(name: str, columns: Any, labels: Labels) -> Dataset:
 def _by_thirds(x: Array, values: Array, what: str) -> str:
     """The trend that a glance would see, as three averages."""
     third = np.minimum(3 * (x - x.min()) // np.ptp(x), 2)
-    if len(x) <= 12 or len(set(third)) < 3:
+    if len(x) <= FEW or len(set(third)) < 3:
         return ""
     left, middle, right = (shown(values[third == k].mean(), 3) for k in range(3))
     return (

@@ -56,14 +56,20 @@ def _triangle(axes: Axes, w: float, b: float, stretch: float) -> str:
     axes.plot([FOOT, corner, corner], [foot, foot, foot + rise], color=style.SLOPE, linewidth=1.8)
     angle = math.atan(w / stretch)
     turn = np.linspace(0, angle, 21)
-    radius = min(20 * stretch**0.6, RUN * stretch * SIDE) * np.ptp(axes.get_ylim()) / SIDE
+    per_pixel = np.ptp(axes.get_ylim()) / SIDE
+    radius = 20 * stretch**0.6 * per_pixel
     arc = FOOT + radius * np.cos(turn) / stretch, foot + radius * np.sin(turn)
     axes.fill([FOOT, *arc[0]], [foot, *arc[1]], color=style.COST, alpha=0.2, linewidth=0)
     axes.plot(*arc, color=style.COST, linewidth=1.3)
     degrees = f"{shown(round(math.degrees(angle), 1), 3)}°"
-    name(axes, f"run = {RUN}", style.SLOPE, [FOOT + RUN / 2], [foot])
+    outside = foot - math.copysign(12 * per_pixel, w)
+    axes.text(FOOT + RUN / 2, outside, f"run = {RUN}", color=style.SLOPE, ha="center", va="center")
+    if stretch == 1 and abs(angle) > 0.6:  # there is room inside the angle
+        inside = FOOT + 1.5 * (arc[0][10] - FOOT), foot + 1.5 * (arc[1][10] - foot)
+        axes.text(inside[0], inside[1], "θ", color=style.COST, size=14, ha="center", va="center")
+    else:
+        name(axes, "θ" if stretch == 1 else degrees, style.COST, arc[0][10:11], arc[1][10:11])
     name(axes, f"rise = {shown(rise)}", style.SLOPE, [corner], [foot + rise / 2])
-    name(axes, "θ" if stretch == 1 else degrees, style.COST, arc[0][10:11], arc[1][10:11])
     name_line(axes, line, equation(w, b))
     verdict = (
         f"θ = {degrees}\ntan θ = {shown(w)}" if stretch == 1 else f"angle on screen = {degrees}"
@@ -92,18 +98,22 @@ def secants(x: ArrayLike, y: ArrayLike, w: Any, b: Any, gaps: Any, labels: Label
     curve = data.cost(along, b)
     room = max(np.ptp(curve), 1e-9 * curve.max())
     axes.set(xlim=along[[0, -1]], ylim=(max(curve.min() - room / 3, 0), curve.max() + room / 20))
-    named = [(axes.plot(along, curve, color=style.COST, linewidth=2.6)[0], "J(w)")]
+    parabola = axes.plot(along, curve, color=style.COST, linewidth=2.6)[0]
+    named = [(parabola, "J(w)")]
 
-    def straight(steepness: float, text: str, **look: Any) -> None:
-        line = axes.plot(along, here + steepness * (along - w), **look)[0]
-        named.append((line, f"{text}\nslope {shown(steepness)}"))
+    def straight(text: str, steepness: float, reach: float, **look: Any) -> None:
+        runs = np.array([-np.sign(reach) * abs(widest) / 4, reach])
+        line = axes.plot(w + runs, here + steepness * runs, **look)[0]
+        named.append((line, f"{text}: slope {shown(steepness)}"))
 
-    straight(tangent, "tangent", color=style.SLOPE, linewidth=2.2)
     words = []
     for h, look in zip(nudges, looks(), strict=False):
-        straight(tangent + h * bend / 2, f"h = {exact(h)}", linewidth=1.5, **look)
-        axes.plot(w + h, data.cost(w + h, b), "o", color=look["color"], ms=8, mec="white", zorder=4)
-        words.append(f"{shown(tangent + h * bend / 2)} for h = {exact(h)}")
+        steepness = tangent + h * bend / 2
+        past = h + math.copysign(0.11 * widest, h)
+        straight(f"h = {exact(h)}", steepness, past, linewidth=1.6, **look)
+        axes.plot(w + h, data.cost(w + h, b), **style.dot(look["color"]))
+        words.append(f"{shown(steepness)} for h = {exact(h)}")
+    straight("tangent", tangent, 0.55 * widest, color=style.SLOPE, linewidth=2.2)
     far, there = w + widest, data.cost(w + widest, b)
     axes.plot([w, far, far], [here, here, there], color=style.GUIDE, linewidth=1, zorder=1)
     axes.plot(w, here, "o", color="white", mec=style.INK, mew=2, ms=9, zorder=5)

@@ -1,13 +1,15 @@
 """Descent on a few examples at a time, beside descent on all of them."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from descentlab.explore import controls, style
 from descentlab.explore.dataset import LARGEST, Dataset, Window
+from descentlab.explore.label import Label
 from descentlab.explore.live import Caption, Explorer
-from descentlab.explore.panels.contours import ContourMap, Point, Trail
+from descentlab.explore.panels.contours import ContourMap, Point, drawable
 from descentlab.explore.panels.curves import CostCurves, Curve
 from descentlab.explore.rounding import exact, shown
 from descentlab.explore.scene import Scene
@@ -16,12 +18,12 @@ from descentlab.maths import Array
 
 STEPS = 120
 SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 200, 256, 400, 500)
-FULL = {"color": style.INK, "dashes": style.DASHES[0], "linewidth": 1.5}
-NOISY = {"color": style.MODEL, "linewidth": 1.2}
+FULL: dict[str, Any] = {"color": style.INK, "dashes": style.DASHES[0], "linewidth": 1.5}
+NOISY: dict[str, Any] = {"color": style.MODEL, "linewidth": 1.2}
 
 
 class Batches:
-    """A fresh random batch for each step, the same each time. A larger batch holds a smaller one."""
+    """A random batch for each step, the same each time. A larger batch holds a smaller one."""
 
     def __init__(self, data: Dataset) -> None:
         self.data, self.largest = data, min(data.m, SIZES[-1])
@@ -58,6 +60,12 @@ def build(raw: Dataset) -> Explorer:
             ((340, 54, 210, 210), near, "Close to the bottom"),
         )
     ]
+    for panel in maps:
+        # Paths would run through the inner labels, so only the outermost contour keeps its name.
+        names = [label for label in panel.axes.artists if isinstance(label, Label)]
+        outermost = [label for label in names if label.text.startswith("J")][-1:]
+        for label in names:
+            label.set_visible(label in outermost)
     corners = best + near * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
     maps[0].axes.plot(*corners.T, color=style.GUIDE, linewidth=0.8)
     maps[0].axes.plot(*start, "o", color="white", mec=style.INK, mew=1.8, markersize=8)
@@ -65,14 +73,19 @@ def build(raw: Dataset) -> Explorer:
         scene, (622, 54, 204, 210), STEPS, 0, 2 * data.excess(*start), "Cost above the least"
     )
     costs.axes.set_ylabel("J − least J (log scale)")
-    noisy_trails, full_trails = ([Trail(m, **looks) for m in maps] for looks in (NOISY, FULL))
+    noisy_trails, full_trails = (
+        [scene.line(m.axes, **looks) for m in maps] for looks in (NOISY, FULL)
+    )
+    star = scene.line(maps[1].axes, label="the bottom", **style.STAR)
+    star.set_linestyle("")
+    star.set_data(*best[:, None])  # again, on top of the paths
     ends = [Point(m) for m in maps]
     full_curve = Curve(costs, label="every example at each step", **FULL)
     noisy_curve = Curve(costs, label="a mini-batch at each step", **NOISY)
     scene.figure.legend(
-        handles=[noisy_curve.line, full_curve.line],
+        handles=[noisy_curve.line, full_curve.line, star],
         loc="upper left",
-        ncols=2,
+        ncols=3,
         bbox_to_anchor=(0.06, 1.015),
     )
 
@@ -84,9 +97,12 @@ def build(raw: Dataset) -> Explorer:
             (noisy, noisy_trails, noisy_curve),
             (full, full_trails, full_curve),
         ):
-            for trail in trails:
-                trail.move(path)
-            curve.move(np.arange(len(path)), data.excess(*path.T))
+            for panel, trail in zip(maps, trails, strict=True):
+                trail.set_data(*drawable(path, panel.window).T)
+            # A cost that sinks for good leaves the chart, and does not run along its floor.
+            excess = data.excess(*path.T)
+            seen = 2 + np.flatnonzero(excess > 10 ** costs.span[0])[-1]
+            curve.move(np.arange(len(path))[:seen], excess[:seen])
         for end in ends:
             end.move(*noisy[-1])
         w, b = noisy[-1]
@@ -95,7 +111,7 @@ def build(raw: Dataset) -> Explorer:
             f"{len(noisy) - 1} steps, w = {shown(w)}, b = {shown(b)} and "
             f"J = {shown(data.cost(w, b))}. The least J is {shown(data.least)}.",
             [verdict(data, noisy, full)],
-            credit="Drawn by the built-in maths, on standardized x, with a random batch at each step.",
+            credit="Drawn by the built-in maths, on standardized x. Each batch is random.",
         )
 
     sizes = sorted({min(size, batches.largest) for size in SIZES})
@@ -115,8 +131,8 @@ def verdict(data: Dataset, noisy: Array, full: Array) -> str:
     """What the last third of the mini-batch run does, in words."""
     late, late_full = (float(data.excess(*p[-STEPS // 3 :].T).mean()) for p in (noisy, full))
     above = f"Over its last {STEPS // 3} steps, J averages {shown(late, 2)} above the least."
-    if late > data.excess(*noisy[0]):
-        return "Thrown about. Single batches pull it so hard that it ends worse than it began."
+    if late > data.excess(*noisy[0]) / 2:
+        return "Thrown about. Each batch pulls so hard that it never stays near the bottom."
     if late < 1e-8 * data.spread**2:
         return "Comes to rest. At the bottom, no batch pulls it away."
     if late < 2 * late_full:

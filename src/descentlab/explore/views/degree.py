@@ -1,5 +1,7 @@
 """A polynomial fitted to a few examples and tested on the rest, as its degree rises."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.ticker import MultipleLocator
 from numpy.polynomial import Chebyshev
@@ -14,15 +16,15 @@ from descentlab.explore.scene import Scene
 from descentlab.maths import Array
 
 TRAINING = 12  # examples
-SEED = 0
+SEED = 17  # on the marks, this draw's held-out error rises steadily after degree 2
 HELD_OUT = style.COST
-RING = {"marker": "o", "mfc": "white", "mec": HELD_OUT, "mew": 1.2}
+RING: dict[str, Any] = {"marker": "o", "mfc": "white", "mec": HELD_OUT, "mew": 1.2}
 
 
 def build(data: Dataset) -> Explorer:
     train = training_set(data)
     x, y = data.x[train], data.y[train]
-    # Powers of x are nearly alike, which loses digits. This basis spans the same curves and does not.
+    # High powers of x are nearly alike, which loses digits. This basis gives the same curves.
     curves = [Chebyshev.fit(x, y, degree, full=True)[0] for degree in range(len(x))]
     seen, unseen = (_rmses(data, curves, part) for part in (train, ~train))
     best, highest = int(unseen.argmin()), len(curves) - 1
@@ -35,7 +37,7 @@ def build(data: Dataset) -> Explorer:
 
     axes = style.new_axes(scene.figure, (556, 54, 272, 284), "", "degree", "RMSE")
     axes.set_title("Its typical miss", pad=33)
-    top = 1.15 * max(seen[0], unseen[0], 1e-6 * data.spread)
+    top = 1.2 * max(seen[0], unseen[0], 1e-6 * data.spread)
     axes.set(xlim=(-0.5, highest + 0.5), ylim=(0, top))
     axes.xaxis.set_major_locator(MultipleLocator(1))
     axes.plot(
@@ -43,7 +45,7 @@ def build(data: Dataset) -> Explorer:
     )
     axes.plot(np.minimum(unseen, 50 * top), color=HELD_OUT, ms=6, lw=1.5, label="held out", **RING)
     over = np.flatnonzero(unseen > top)
-    axes.plot(over, [top] * len(over), "^", color=HELD_OUT, markersize=6, clip_on=False)
+    axes.plot(over, [0.975 * top] * len(over), "^", color=HELD_OUT, markersize=6)
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=2, borderaxespad=0, borderpad=0)
     now = scene.line(axes, color=style.MODEL, linewidth=14, alpha=0.2, solid_capstyle="butt")
 

@@ -32,7 +32,8 @@ def build(whole: Dataset, fit: Function | None = None) -> Explorer:
     line_without = scene.line(panel.axes, color=style.BEST, dashes=(4, 2.5), linewidth=1.8)
     stick = scene.line(panel.axes, color=style.COST, linewidth=1.2)
     line_with = FitLine(panel)
-    point = scene.line(panel.axes, **style.dot(style.MODEL) | {"marker": "D"})
+    point = scene.line(panel.axes, **style.dot(style.MODEL))
+    point.set_marker("D")
     point_label = scene.moving(Label(panel.axes, style.MODEL))
     end_labels = EndLabels(scene, panel.axes, (style.MODEL, style.BEST))
 
