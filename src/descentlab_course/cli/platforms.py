@@ -50,7 +50,7 @@ def collect(
         course, lesson, download, sheet=sheet, platform=platform, student=student, force=replace
     )
     _say(summaries.collected(report, lesson))
-    _say(summaries.unknown_lateness(course, [lesson]))
+    _say(summaries.unsettled(course, [lesson]))
     if not report.outcomes:
         raise SystemExit(1)
 
@@ -90,7 +90,7 @@ def due(
     changes |= {(*where, "late", key): value for key, value in policy.items() if value is not None}
     now = deadlines.change_terms(course, changes) if changes else settings.load_settings(course)
     _say(summaries.terms(course, now, lessons))
-    _say(summaries.unknown_lateness(course, lessons))
+    _say(summaries.unsettled(course, lessons))
 
 
 @click.command()
@@ -98,7 +98,8 @@ def due(
 @click.argument("student")
 @click.argument("until", nargs=-1)
 @click.option("--clear", is_flag=True, help="Remove the extension.")
-def extend(lesson: str, student: str, until: tuple[str, ...], clear: bool) -> None:
+@click.option("--ahead", is_flag=True, help="The student has handed in nothing in this course yet.")
+def extend(lesson: str, student: str, until: tuple[str, ...], clear: bool, ahead: bool) -> None:
     """Give one student more time.
 
     UNTIL is a time, as in 2027-03-08 17:00, or a length, as in 3 days. STUDENT is a folder under
@@ -109,8 +110,7 @@ def extend(lesson: str, student: str, until: tuple[str, ...], clear: bool) -> No
     if bool(until) == clear:
         raise click.UsageError("Give either UNTIL or --clear.")
     course, lesson = _open(lesson)
-    key = ("lessons", lesson, "extensions", deadlines.find_student(course, student))
-    now = deadlines.change_terms(course, {key: " ".join(until) or None})
+    now = deadlines.set_extension(course, lesson, student, " ".join(until) or None, ahead=ahead)
     _say(summaries.terms(course, now, [lesson]))
 
 
@@ -187,7 +187,7 @@ def export(
     else:
         out = out or Path(f"{lesson}.csv")
         _say(summaries.exported(work.export_csv(course, lesson, out), out))
-    _say(summaries.unknown_lateness(course, [lesson]))
+    _say(summaries.unsettled(course, [lesson]))
 
 
 def _open(lesson: str) -> tuple["Course", str]:

@@ -1,6 +1,6 @@
 """Work in from a learning platform, and marks back out.
 
-collect:  archive -> downloads -> roster -> unpack -> filing
+collect:  archive -> downloads -> worksheet -> roster -> unpack -> filing
 lateness: settings + times + records -> late
 export:   late -> export, or table -> sheets -> matching -> fill
 """

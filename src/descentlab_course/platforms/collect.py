@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,17 +13,15 @@ from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
 from descentlab_course.platforms import downloads
 from descentlab_course.platforms.archive import ATTEMPT, Entry, is_clutter, open_download, within
-from descentlab_course.platforms.downloads import FOLDER, Attempt, Upload
+from descentlab_course.platforms.downloads import FOLDER, Attempt, Attempts, Upload
 from descentlab_course.platforms.filing import Outcome, Shelf
-from descentlab_course.platforms.matching import refuse_other_lesson, same_name
+from descentlab_course.platforms.matching import refuse_other_lesson
 from descentlab_course.platforms.records import TIMESTAMP, Record, Sender
 from descentlab_course.platforms.roster import Roster, enrol, load_people
 from descentlab_course.platforms.settings import load_settings
-from descentlab_course.platforms.sheets import Sheet, read_sheet
-from descentlab_course.platforms.times import platform_time
+from descentlab_course.platforms.sheets import read_sheet
 from descentlab_course.platforms.unpack import digest, unpack
-
-Attempts = dict[Sender, list[Attempt]]
+from descentlab_course.platforms.worksheet import add_to_download
 
 
 @dataclass
@@ -65,23 +63,21 @@ def collect(
         if not force:
             _refuse_other_lesson(attempts, lesson, notebooks)
         _drop_unusable(attempts, report)
+        downloaded = datetime.now(UTC)
+        if download.is_file() and report.platform != FOLDER:
+            downloaded = min(downloaded, datetime.fromtimestamp(download.stat().st_mtime, UTC))
         people = load_people(course)
         if class_list:
             refuse_other_lesson(class_list, people, lesson)
-            attempts = _with_sheet(attempts, class_list, report)
+            attempts = add_to_download(attempts, class_list, downloaded, settings.zone)
         roster = Roster(people, lesson, settings.students)
-        roster.place(
-            list(attempts), [row.names[0] for row in class_list.rows] if class_list else []
-        )
+        roster.place(list(attempts))
         for sender, doubt in roster.doubts.items():
             report.leave(attempts[sender], doubt)
 
         # Every refusal is behind us: only now is anything written.
         folders = {folder: sender for sender, folder in roster.placed.items()}
-        enrol(course, folders, rename=class_list is not None)
-        downloaded = datetime.now(UTC)
-        if download.is_file() and report.platform != FOLDER:
-            downloaded = min(downloaded, datetime.fromtimestamp(download.stat().st_mtime, UTC))
+        enrol(course, folders)
         for folder, sender in sorted(folders.items()):
             shelf = Shelf(course, folder, lesson, settings.zone)
             for attempt in attempts[sender]:
@@ -176,26 +172,6 @@ def _drop_unusable(attempts: Attempts, report: Collected) -> None:
         for attempt in found:
             for upload in attempt.uploads:
                 upload.entry.read()
-
-
-def _with_sheet(attempts: Attempts, sheet: Sheet, report: Collected) -> Attempts:
-    """Add what only the sheet says: full names, and Moodle's email addresses and times."""
-    rows = {row.id: row for row in sheet.rows}
-    if sheet.platform == "Brightspace" or not any(sender.id in rows for sender in attempts):
-        raise CourseError(
-            f"The {sheet.platform} sheet shares no id with this {report.platform} download: "
-            "give the same assignment's sheet, or leave out --sheet."
-        )
-    named = {}
-    for sender, found in attempts.items():
-        row = rows.get(sender.id) if sheet.platform == sender.platform else None
-        if row and sender.platform == "Moodle" and same_name(sender.name, row):
-            sender = replace(sender, name=row.names[0] or sender.name, email=row.email)
-            found[-1].wall = platform_time(row.time)
-        elif row and sender.platform != "Moodle":
-            sender = replace(sender, name=row.names[0] or sender.name)
-        named[sender] = found
-    return named
 
 
 def _take_timestamp(attempt: Attempt, lesson: str) -> str:

@@ -48,6 +48,7 @@ class Attempt:
     uploads: list[Upload] = field(default_factory=list)
 
 
+Attempts = dict[Sender, list[Attempt]]
 Reader = Callable[[list[Entry]], Iterator[Upload]]
 
 
@@ -163,7 +164,7 @@ def recognise(entries: list[Entry]) -> str:
     return fits.most_common(1)[0][0]
 
 
-def attempts_by_sender(uploads: list[Upload]) -> dict[Sender, list[Attempt]]:
+def attempts_by_sender(uploads: list[Upload]) -> Attempts:
     """Each sender's attempts, the oldest first."""
     grouped: dict[Sender, dict[str, Attempt]] = defaultdict(dict)
     for upload in uploads:

@@ -111,12 +111,10 @@ class Shelf:
         return readings(datetime.fromisoformat(record.wall), self.zone)[0] > theirs
 
     def _digest_on_disk(self) -> str:
-        paths = {PurePosixPath(p.relative_to(self.graded).as_posix()): p for p in self._on_disk()}
+        files = (path for path in self.graded.rglob("*") if path.is_file())
+        paths = {PurePosixPath(path.relative_to(self.graded).as_posix()): path for path in files}
         ours = (name for name in paths if not is_clutter(name) and str(name) != TIMESTAMP)
         return digest({name: paths[name].read_bytes() for name in ours})
-
-    def _on_disk(self) -> list[Path]:
-        return [path for path in self.graded.rglob("*") if path.is_file()]
 
     def _draft(self, files: Files) -> Path:
         """A folder is made out of sight and then moved, so that nobody grades half of it."""
@@ -133,9 +131,11 @@ def _merged(old: Record, new: Record) -> Record:
     """The same attempt seen again: a worksheet may add to it, and Canvas may change its flag."""
     fresher = new.flagged is not None and new.packed >= old.packed
     changed = fresher and new.flagged != old.flagged
+    # A download alone says less of a student than a grade sheet has said.
+    knows_less = new.sender.id == old.sender.id and not new.sender.email
     return replace(
         old,
-        sender=new.sender if new.sender.email or new.sender.id != old.sender.id else old.sender,
+        sender=old.sender if knows_less else new.sender,
         wall=old.wall or new.wall,
         flagged=new.flagged if changed else old.flagged,
         packed=new.packed if changed else old.packed,

@@ -2,8 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field, replace
-from datetime import datetime, tzinfo
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -13,12 +12,11 @@ from descentlab_course.platforms.columns import choose_column, decimal_sign, sca
 from descentlab_course.platforms.export import number
 from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.late import final_results
-from descentlab_course.platforms.matching import Matches, match_rows
-from descentlab_course.platforms.records import read_record, write_record
-from descentlab_course.platforms.roster import enrol, load_people
+from descentlab_course.platforms.matching import match_rows
+from descentlab_course.platforms.roster import load_people
 from descentlab_course.platforms.settings import load_settings
 from descentlab_course.platforms.sheets import figure, read_sheet
-from descentlab_course.platforms.times import platform_time, readings
+from descentlab_course.platforms.worksheet import add_to_records
 from descentlab_course.results import Status
 
 # What Blackboard shows while work waits for a mark, and what is shown for a student excused.
@@ -56,9 +54,7 @@ def fill_sheet(
     if not matches.rows and not matches.doubts:
         hint = " Export it with first and last names." if not sheet.rows[0].names else ""
         raise CourseError(f"Nobody in {path.name} matches a student of this course.{hint}")
-    stale: set[str] = set()
-    if sheet.platform == "Moodle":
-        stale = _learn_from_worksheet(course, lesson, matches, settings.zone)
+    stale = add_to_records(course, lesson, sheet, matches, settings.zone)
     results = final_results(course, lesson)
     factor = scale_factor(sheet, target, lesson, results[0].max_score, scale)
     report = Filled(sheet.platform, sheet.header[target.index], out or path, factor)
@@ -112,27 +108,3 @@ def _keep_copy(path: Path) -> Path:
     copy = next(copy for copy in copies if not copy.exists() or copy.read_bytes() == content)
     write_whole(copy, content)
     return copy
-
-
-def _learn_from_worksheet(
-    course: Course, lesson: str, matches: Matches, zone: tzinfo | None
-) -> set[str]:
-    """Keep its times and email addresses. Returns those who have since handed in again."""
-    stale, senders = set(), {}
-    for student, row in matches.rows.items():
-        folder = course.submitted(student, lesson)
-        record = read_record(folder)
-        if record is None or (record.sender.platform, record.sender.id) != ("Moodle", row.id):
-            continue
-        senders[student] = replace(record.sender, email=row.email or record.sender.email)
-        learnt = replace(record, sender=senders[student])
-        if (wall := platform_time(row.time)) and record.wall:
-            stale |= {student} if str(wall) > record.wall else set()
-        elif wall and zone and readings(wall, zone)[0] > datetime.fromisoformat(record.downloaded):
-            stale.add(student)
-        elif wall and zone:
-            learnt = replace(learnt, wall=str(wall))
-        if learnt != record:
-            write_record(folder, learnt, zone)
-    enrol(course, senders)
-    return stale

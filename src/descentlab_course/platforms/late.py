@@ -8,12 +8,15 @@ from typing import Any
 import sqlalchemy as sql
 
 from descentlab_course.course import Course
+from descentlab_course.errors import CourseError
 from descentlab_course.gradebook import load_results
 from descentlab_course.grading import database as t
+from descentlab_course.grading.submission import students_of
 from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.lateness import Lateness, assess
 from descentlab_course.platforms.records import read_record, stamp_for, write_record
-from descentlab_course.platforms.settings import Settings, Terms, load_settings
+from descentlab_course.platforms.roster import known_as, load_people
+from descentlab_course.platforms.settings import FILE, Settings, Terms, load_settings
 from descentlab_course.results import Result, Status
 
 
@@ -42,7 +45,8 @@ def results_with_lateness(course: Course, lesson: str) -> list[tuple[Result, Lat
             penalty = round((lateness.share or 0.0) * result.max_score, 6)
             result = replace(result, late_penalty=min(earned, penalty))
         assessed.append((result, lateness))
-    _store(course, lesson, settings.terms(lesson), [result for result, _ in assessed], ours)
+    dated = terms if settings.terms(lesson).due else Terms(terms.policy)
+    _store(course, lesson, dated, [result for result, _ in assessed], ours)
     return [(_held_if_unknown(result, lateness), lateness) for result, lateness in assessed]
 
 
@@ -50,7 +54,7 @@ def terms_in_force(course: Course, lesson: str, settings: Settings) -> Terms:
     """Those of course.toml. If it has no due date, one that was set in Formgrader counts."""
     terms = settings.terms(lesson)
     if terms.due or "dates" in _stored(course, lesson):
-        return terms
+        return replace(terms, extensions=_by_folder(course, lesson, terms.extensions))
     with t.connect(course) as db:
         found = t.rows(db, t.ASSIGNMENT, t.ASSIGNMENT.c.name == lesson)
         if not found or found[0].duedate is None:
@@ -58,6 +62,22 @@ def terms_in_force(course: Course, lesson: str, settings: Settings) -> Terms:
         due = found[0].duedate.replace(tzinfo=UTC)
         rows = t.rows(db, t.SUBMISSION, t.SUBMISSION.c.assignment_id == found[0].id)
     return Terms(terms.policy, due, {r.student_id: due + r.extension for r in rows if r.extension})
+
+
+def _by_folder(course: Course, lesson: str, extensions: dict[str, datetime]) -> dict[str, datetime]:
+    """An extension given before a student had a folder is under their name or id."""
+    if set(extensions) <= set(students_of(course, lesson)):
+        return extensions
+    people, by_folder = load_people(course), {}
+    for asked, until in extensions.items():
+        found = known_as(people, asked) or [asked]
+        if len(found) > 1:
+            raise CourseError(
+                f"In {FILE}, the extension for {asked!r} may be that of {' or '.join(found)}: "
+                "put one of these in its place."
+            )
+        by_folder[found[0]] = until
+    return by_folder
 
 
 def _held_if_unknown(result: Result, lateness: Lateness) -> Result:

@@ -54,7 +54,13 @@ def match_rows(
     def all_ids(row: Row) -> list[str]:
         return [row.id, *row.others]
 
-    pair(people.values(), lambda person: said[folded(person.folder)], all_ids)
+    def said_of(person: Person) -> set[str]:
+        expired = {
+            s.id for n, s in person.senders.items() if s.platform == "Moodle" and n != lesson
+        }
+        return set(said[folded(person.folder)]) - expired
+
+    pair(people.values(), said_of, all_ids)
     by_word = set(matches.rows)
     pair(people.values(), lambda person: [person.id_on(platform, lesson)], lambda row: [row.id])
     if platform == "Moodle":

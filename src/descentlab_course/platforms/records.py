@@ -20,6 +20,7 @@ class Sender:
     id: str  # Moodle's holds for one assignment only
     name: str = ""
     email: str = ""
+    has_namesake: bool = False  # as shown by a grade sheet, which lists the whole class
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,10 @@ def read_record(folder: Path) -> Record | None:
         datetime.fromisoformat(record.wall or record.downloaded)
     except (OSError, ValueError, TypeError, KeyError):
         return None
-    return record if all(isinstance(v, str) for v in vars(record.sender).values()) else None
+    sender = record.sender
+    return (
+        record if all(isinstance(v, str) for v in (sender.id, sender.name, sender.email)) else None
+    )
 
 
 def read_stamp(folder: Path) -> str:

@@ -3,8 +3,9 @@
 The roster is not stored. It is read from the gradebook and from the records of collected work.
 """
 
+import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from descentlab_course.course import Course
@@ -22,6 +23,10 @@ class Person:
     email: str = ""
     lms_id: str = ""  # from the gradebook, if the instructor imported a class list
     senders: dict[str, Sender] = field(default_factory=dict)  # by lesson
+
+    @property
+    def has_namesake(self) -> bool:
+        return any(sender.has_namesake for sender in self.senders.values())
 
     def id_on(self, platform: str, lesson: str) -> str:
         """The student's id on a platform, if we know the one that holds for this lesson."""
@@ -46,7 +51,20 @@ def load_people(course: Course) -> dict[str, Person]:
     return people
 
 
-def enrol(course: Course, senders: Mapping[str, Sender], *, rename: bool = False) -> None:
+def known_as(people: Mapping[str, Person], asked: str) -> list[str]:
+    """The folders of those with this folder, name, email address or id on a platform."""
+    if asked in people:
+        return [asked]
+    found = []
+    for person in people.values():
+        ids = [person.folder, person.email, *(sender.id for sender in person.senders.values())]
+        same_name = name_key(asked) == name_key(person.name) != ""
+        if same_name or folded(asked) in map(folded, filter(None, ids)):
+            found.append(person.folder)
+    return found
+
+
+def enrol(course: Course, senders: Mapping[str, Sender]) -> None:
     """Add students to the gradebook, and fill in what it lacks of those that it has."""
     with t.connect(course) as db:
         known = {row.id: row for row in t.rows(db, t.STUDENT)}
@@ -58,7 +76,8 @@ def enrol(course: Course, senders: Mapping[str, Sender], *, rename: bool = False
                 new.append({"id": student, **values})
                 continue
             # Canvas's file names run a name together, so its sheet's version is the better.
-            if (row.first_name or row.last_name) and not (rename and first and not row.first_name):
+            run_together = sender.platform == "Canvas" and first and not row.first_name
+            if (row.first_name or row.last_name) and not run_together:
                 values |= {"first_name": row.first_name, "last_name": row.last_name}
             values["email"] = row.email or values["email"]
             if any(getattr(row, column) != value for column, value in values.items()):
@@ -86,8 +105,7 @@ class Roster:
                 if key[1]:
                     self._known[key].append(person)
 
-    def place(self, senders: list[Sender], class_names: Iterable[str] = ()) -> None:
-        """`class_names` come from a grade sheet, which shows namesakes who sent nothing."""
+    def place(self, senders: list[Sender]) -> None:
         same_id = Counter(sender.id for sender in senders)
         same_but_for_case = Counter(folded(sender.id) for sender in senders)
         for sender in senders:
@@ -97,20 +115,20 @@ class Roster:
                 self._give(sender, folder)
         rest = [s for s in senders if s not in self.placed and s not in self.doubts]
         namesakes = Counter(name_key(sender.name) for sender in rest)
-        in_class = Counter(map(name_key, class_names))
         # A name that is a folder already goes first, so that no made-up folder name takes it.
         for sender in sorted(rest, key=lambda sender: not is_safe_folder(sender.id)):
             name = name_key(sender.name)
-            alone = namesakes[name] == 1 and in_class[name] <= 1
-            maybe = [p.folder for p in self._known["name", name] if self._may_be(p, sender)]
+            alone = namesakes[name] == 1 and not sender.has_namesake
+            maybe = [p for p in self._known["name", name] if self._may_be(p, sender)]
             if not maybe:
                 self._give(sender, self._new_folder(sender, alone))
-            elif len(maybe) == 1 and alone:
-                self._give(sender, maybe[0])
+            elif len(maybe) == 1 and alone and not maybe[0].has_namesake:
+                self._give(sender, maybe[0].folder)
             else:
                 self.doubts[sender] = (
                     f"more than one student is called {sender.name}, and this may be "
-                    f"{' or '.join(maybe)}: say who with `descentlab identify STUDENT {sender.id}`"
+                    f"{' or '.join(person.folder for person in maybe[:4])}: say who with "
+                    f"`descentlab identify STUDENT {shlex.quote(sender.id)}`"
                 )
 
     def _certain(self, sender: Sender, ignore_case: bool) -> str | None:
@@ -134,7 +152,11 @@ class Roster:
         """Whether nothing but a name links the two, and nothing tells them apart."""
         if person.folder in self._taken or (person.email and sender.email):
             return False
-        return sender.platform == FOLDER or not person.id_on(sender.platform, self.lesson)
+        if sender.platform == FOLDER:  # j.smith and jsmith are user names, and so two people
+            theirs = person.senders.get(self.lesson)
+            is_name = " " in name_key(sender.name) or not sender.name.isascii()
+            return is_name and not (theirs and theirs.platform == FOLDER)
+        return not person.id_on(sender.platform, self.lesson)
 
     def _new_folder(self, sender: Sender, alone: bool) -> str:
         if sender.platform in ("Blackboard", FOLDER):

@@ -38,7 +38,7 @@ def collected(report: Collected, lesson: str) -> Iterator[str]:
         yield f"Clutter left out: {_tally(kinds)}."
 
 
-def unknown_lateness(course: Course, lessons: Iterable[str]) -> Iterator[str]:
+def unsettled(course: Course, lessons: Iterable[str]) -> Iterator[str]:
     settings = load_settings(course)
     for lesson in lessons:
         terms, doubts = terms_in_force(course, lesson, settings), dict[str, list[str]]()
@@ -46,6 +46,9 @@ def unknown_lateness(course: Course, lessons: Iterable[str]) -> Iterator[str]:
             lateness = assess(course.submitted(student, lesson), student, terms, settings.zone)
             if lateness.share is None:
                 doubts.setdefault(lateness.doubt, []).append(student)
+        for student in terms.extensions:
+            if not course.submitted(student, lesson).exists():
+                yield f"{lesson}: {student!r} has an extension, and no work so far."
         for doubt, students in doubts.items():
             yield f"{lesson}: no final mark yet for {', '.join(students)}: {doubt}."
             if "Moodle" in doubt:
@@ -65,8 +68,7 @@ def terms(course: Course, settings: Settings, lessons: Iterable[str]) -> Iterato
             due = f"due {local(found.due, settings.zone)}" if found.due else "no due date"
             yield f"{lesson}: {due}{own}."
         for student, until in found.extensions.items():
-            known = "" if course.submitted(student, lesson).exists() else " (no work so far)"
-            yield f"  {student} has until {local(until, settings.zone)}{known}."
+            yield f"  {student} has until {local(until, settings.zone)}."
 
 
 def exported(results: list[Result], path: Path) -> Iterator[str]:
