@@ -36,7 +36,7 @@ def run(x: ArrayLike, y: ArrayLike, history: Any, labels: Labels) -> Picture:
     for index, (title, x_label, across) in enumerate(panels):
         box = (70 + 260 * index, 34, 232, 246)
         axes = style.new_axes(scene.figure, box, f"Cost against {title}", x_label, "Cost J")
-        least_width = max(1e-9 * np.abs(across).max(), 1e-30) if np.ptp(across) else 1
+        least_width = max(1e-9 * np.abs(across).max(), 1e-30 if np.ptp(across) else 1)
         axes.set(xlim=padded([across.min(), across.max()], 0.08, least_width), ylim=(0, top))
         axes.plot(axes.get_xlim(), [data.least] * 2, color=style.BEST, lw=1.2, dashes=(4, 2.5))
         axes.plot(across, costs, color=style.MODEL, linewidth=1.6)

@@ -95,7 +95,7 @@ def _ordinary(what: str, array: Array) -> Array:
             f"{what} holds {fault}. A run that diverges gives such values, "
             "and so does dividing by zero."
         )
-    return array
+    return np.where(np.abs(array) < 1e-200, 0.0, array)  # dividing by less would overflow
 
 
 def _until_blown(what: str, run: Array) -> tuple[Array, bool]:

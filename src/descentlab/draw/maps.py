@@ -90,7 +90,7 @@ def _map(data: Dataset, pairs: Array, title: str) -> ContourMap:
     # A step in w does as much to the line as this many in b. Neither side may be a mere sliver.
     units = np.array([math.hypot(data.mean, data.std), 1])
     longest = max(((high - low) * units).max(), data.spread / 10)
-    half = 0.6 * np.maximum(high - low, np.maximum(longest / units / 8, 1e-9 * np.abs(high)))
+    half = 0.64 * np.maximum(high - low, np.maximum(longest / units / 8, 1e-9 * np.abs(high)))
     ws, bs = np.transpose([(low + high) / 2 - half, (low + high) / 2 + half]).tolist()
     terrain = Terrain(data, Window((ws[0], ws[1]), (bs[0], bs[1])))
     panel = ContourMap(Scene(424), (70, 34, 560, 340), terrain, title)

@@ -1,5 +1,6 @@
 """What each picture's builder returns, and the pieces that several builders use."""
 
+import html
 import math
 from dataclasses import dataclass
 
@@ -26,6 +27,12 @@ HEIGHT = 384
 MARGIN = style.WIDTH - 636
 
 
+_IN_WORDS = (
+    '<details class="tex2jax_ignore mathjax_ignore">'
+    '<summary style="opacity: 0.7">The picture in words</summary>{}</details>'
+)
+
+
 @dataclass(frozen=True)
 class Picture:
     """A finished scene, and what it shows in words."""
@@ -37,6 +44,9 @@ class Picture:
         """Put the picture in the notebook. Call this inside `style.styled()`."""
         data, metadata = still.bundle(self.scene.flattened(), self.description)
         display(data, metadata=metadata, raw=True)
+        # JupyterLab drops an image's alt text, so a screen reader needs the words on the page.
+        words = html.escape(self.description).replace("\n", "<br>")
+        display({"text/html": _IN_WORDS.format(words)}, metadata={}, raw=True)
 
 
 def small_multiples(count: int) -> tuple[Scene, list[Box]]:

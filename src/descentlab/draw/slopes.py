@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from descentlab.draw import given
 from descentlab.draw.naming import looks, name, name_line
-from descentlab.draw.picture import BOX, HEIGHT, MARGIN, Labels, Picture, equation, graph_paper
+from descentlab.draw.picture import BOX, HEIGHT, Labels, Picture, equation, graph_paper, short
 from descentlab.explore import style
 from descentlab.explore.dataset import CannotDraw, Dataset
 from descentlab.explore.rounding import exact, round_step, shown
@@ -99,30 +99,31 @@ def secants(x: ArrayLike, y: ArrayLike, w: Any, b: Any, gaps: Any, labels: Label
     room = max(np.ptp(curve), 1e-9 * curve.max())
     axes.set(xlim=along[[0, -1]], ylim=(max(curve.min() - room / 3, 0), curve.max() + room / 20))
     parabola = axes.plot(along, curve, color=style.COST, linewidth=2.6)[0]
-    named = [(parabola, "J(w)")]
+    straights = []
 
     def straight(text: str, steepness: float, reach: float, **look: Any) -> None:
         runs = np.array([-np.sign(reach) * abs(widest) / 4, reach])
-        line = axes.plot(w + runs, here + steepness * runs, **look)[0]
-        named.append((line, f"{text}: slope {shown(steepness)}"))
+        straights.append((axes.plot(w + runs, here + steepness * runs, **look)[0], text, steepness))
 
-    words = []
     for h, look in zip(nudges, looks(), strict=False):
-        steepness = tangent + h * bend / 2
-        past = h + math.copysign(0.11 * widest, h)
-        straight(f"h = {exact(h)}", steepness, past, linewidth=1.6, **look)
+        past = h + math.copysign(0.15 * widest, h)
+        straight(f"h = {exact(h)}", tangent + h * bend / 2, past, linewidth=1.6, **look)
         axes.plot(w + h, data.cost(w + h, b), **style.dot(look["color"]))
-        words.append(f"{shown(steepness)} for h = {exact(h)}")
     straight("tangent", tangent, 0.55 * widest, color=style.SLOPE, linewidth=2.2)
     far, there = w + widest, data.cost(w + widest, b)
     axes.plot([w, far, far], [here, here, there], color=style.GUIDE, linewidth=1, zorder=1)
     axes.plot(w, here, "o", color="white", mec=style.INK, mew=2, ms=9, zorder=5)
 
-    for line, text in named:
-        name_line(axes, line, text, MARGIN)
+    axes.text(1.03, 0.95, "Slopes", weight="bold", transform=axes.transAxes)
+    for row, (line, text, steepness) in enumerate(straights):
+        name_line(axes, line, text)
+        entry = short(f"{text}: {shown(steepness)}")
+        axes.text(1.03, 0.88 - 0.065 * row, entry, color=line.get_color(), transform=axes.transAxes)
+    name_line(axes, parabola, "J(w)")
     name(axes, f"run = h = {exact(widest)}", style.MUTED, [w + widest / 2], [here])
     name(axes, f"rise = {shown(there - here)}", style.MUTED, [far], [(here + there) / 2])
     name(axes, f"w = {shown(w)}", style.INK, [w], [here])
+    words = [f"{shown(steepness)} for {text}" for _, text, steepness in straights[:-1]]
     return Picture(
         scene,
         f"{title}: a parabola, on which J = {shown(here)} at w = {shown(w)}. Straight lines join "

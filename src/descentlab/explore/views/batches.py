@@ -119,6 +119,7 @@ def build(raw: Dataset) -> Explorer:
         "size": controls.choice("batch size", sizes[min(6, (len(sizes) - 1) // 2)], sizes),
         "alpha": controls.log_slider("α", 0.3, (0.04, 1)),
     }
+    knobs["size"].widget.style.description_width = "76px"
     about = (
         f"Descent in mini-batches and on all the examples, to predict {data.labels[1]} from "
         f"{data.labels[0]}: both paths on a contour map, a close view of them at the bottom, and "
