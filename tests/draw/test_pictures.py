@@ -82,7 +82,11 @@ def test_lines_can_be_read_off_and_give_no_cost_away(squares):
 
 @pytest.mark.parametrize(
     ("x", "y", "lines"),
-    [(*SMALL, CANDIDATES), (*data.houses(), {"up": (80, 26000), "down": (-30, 200000)})],
+    [
+        (*SMALL, CANDIDATES),
+        (*PENGUINS, {"flat": (0, 4000)}),
+        (*data.houses(), {"up": (80, 26000), "down": (-30, 200000)}),
+    ],
 )
 def test_squares_are_square_whole_and_on_one_scale(x, y, lines):
     panels = built(candidates.lines, x, y, lines, True, None, None).scene.figure.axes

@@ -29,9 +29,10 @@ from descentlab.draw.picture import (
 )
 from descentlab.explore import style
 from descentlab.explore.dataset import CannotDraw, Dataset
-from descentlab.explore.panels.data import MOST_RESIDUALS, DataPanel, Residuals, padded
+from descentlab.explore.panels.data import DataPanel, Residuals, padded
 from descentlab.explore.rounding import shown
 from descentlab.explore.scene import Scene
+from descentlab.maths import Array
 
 Lines = dict[str, tuple[float, float]]
 
@@ -104,20 +105,21 @@ def _name_empty_sides(panel: DataPanel) -> None:
 
 def _with_squares(data: Dataset, chosen: Lines) -> Picture:
     scene, boxes = small_multiples(len(chosen))
-    x_span, y_span = _room_for_squares(data, chosen)
+    panels = [DataPanel(scene, box, data, "") for box in boxes]
+    every = [Residuals(panel) for panel in panels]
+    x_span, y_span = _room_for_squares(data, chosen, every[0].x, every[0].y)
     words = [
         f"One panel for each line, on the same scales, of {scatter_words(data)} "
         "Each error is one side of a shaded square."
     ]
-    for (title, (w, b)), box, look in zip(chosen.items(), boxes, looks(), strict=False):
-        panel = DataPanel(scene, box, data, "")
+    for (title, (w, b)), squares, look in zip(chosen.items(), every, looks(), strict=False):
+        panel = squares.panel
         panel.frame(x_span, y_span)
-        head_multiple(panel.axes, box, title, equation(w, b))
+        head_multiple(panel.axes, panel.box, title, equation(w, b))
         if data.m <= FEW:
             graph_paper(panel.axes)
             panel.axes.lines[0].set(markersize=9, alpha=1)
         panel.axes.plot(*panel.ends(w, b), linewidth=2.2, zorder=1.8, **look)
-        squares = Residuals(panel)
         squares.move(maths.predict(squares.x, w, b), squares=True)
         sides = np.abs(maths.errors(squares.x, squares.y, w, b))
         listed = ", ".join(map(shown, sides)) if data.m <= FEW else f"up to {shown(sides.max())}"
@@ -132,9 +134,8 @@ def _heights(data: Dataset, chosen: Lines) -> list[float]:
     return [data.y.min(), data.y.max(), *near]
 
 
-def _room_for_squares(data: Dataset, chosen: Lines) -> tuple[Span, Span]:
-    """Spans of x and y at which every square fits in a square panel."""
-    x, y = data.some(MOST_RESIDUALS)
+def _room_for_squares(data: Dataset, chosen: Lines, x: Array, y: Array) -> tuple[Span, Span]:
+    """Spans of x and y at which the squares of the examples (x, y) all fit a square panel."""
     # How far each square reaches to the right of its example, in units of y.
     reach = np.array([maths.errors(x, y, w, b) * (1 if w >= 0 else -1) for w, b in chosen.values()])
     heights = [data.y.min(), data.y.max(), *np.ravel([w * x + b for w, b in chosen.values()])]

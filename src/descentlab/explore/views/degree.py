@@ -88,7 +88,7 @@ def verdict(degree: int, unseen: Array) -> str:
     if degree == best:
         return "The best degree here. No other does better on the held-out examples."
     rival = f"Degree {best} has a held-out RMSE of {shown(unseen[best], 3)}."
-    if unseen[degree] <= 1.1 * unseen[best]:
+    if unseen[degree] <= max(1.1 * unseen[best], unseen[0] / 100):
         return f"About as good as any. {rival}"
     if degree < best:
         return f"Too simple. It cannot bend as the data does. {rival}"

@@ -5,7 +5,6 @@ import numpy as np
 from descentlab import maths
 from descentlab.explore import controls, learner, style
 from descentlab.explore.dataset import Dataset
-from descentlab.explore.label import Label
 from descentlab.explore.learner import Code, Function
 from descentlab.explore.live import Caption, Explorer
 from descentlab.explore.panels.data import DataPanel, FitLine, padded
@@ -16,7 +15,7 @@ from descentlab.maths import Array
 
 Pair = tuple[float, float]
 
-MOST_EXAMPLES = 200  # among more, one point could do too little to be seen
+MOST_EXAMPLES = 400  # among more, one point could do too little to be seen
 
 
 def build(whole: Dataset, fit: Function | None = None) -> Explorer:
@@ -26,15 +25,14 @@ def build(whole: Dataset, fit: Function | None = None) -> Explorer:
     y_reach = padded(heights, 0.2, data.spread)
 
     scene = Scene(height=380)
-    panel = DataPanel(scene, (66, 30, 580, 304), data, "The best line, with one extra point")
+    panel = DataPanel(scene, (66, 30, 680, 304), data, "The best line, and one extra point ◆")
     panel.frame(padded(list(x_reach), 0.03, 0), padded(list(y_reach), 0.05, 0))
     guides = [scene.line(panel.axes, **style.TRUE) for _ in range(2)]
     line_without = scene.line(panel.axes, color=style.BEST, dashes=(4, 2.5), linewidth=1.8)
     stick = scene.line(panel.axes, color=style.COST, linewidth=1.2)
     line_with = FitLine(panel)
     point = scene.line(panel.axes, **style.dot(style.MODEL))
-    point.set_marker("D")
-    point_label = scene.moving(Label(panel.axes, style.MODEL))
+    point.set(marker="D", markersize=11)
     end_labels = EndLabels(scene, panel.axes, (style.MODEL, style.BEST))
 
     def fitted(x: Array, y: Array) -> Array:
@@ -56,10 +54,7 @@ def build(whole: Dataset, fit: Function | None = None) -> Explorer:
         line_with.move(w, b)
         stick.set_data([x, x], panel.near(np.array([y, w * x + b])))
         point.set_data([x], [y])
-        side = "right" if x > np.mean(panel.x_span) else "left"
-        point_label.place("  extra point  ", x, y, side)
-        texts = [f"with it: w = {shown(w)}", f"without it: w = {shown(plain_w)}"]
-        end_labels.move(texts, ends[:, 1].tolist())
+        end_labels.move(["with it", "without it"], ends[:, 1].tolist())
 
         values = (
             f"The extra point is at x = {exact(x)}, y = {exact(y)}. With it, w = {shown(w)} and "
