@@ -1,5 +1,8 @@
 import pytest
-from browser.lab import Lab, chromium
+from browser.lab import PATIENCE, Lab, chromium
+from playwright.sync_api import expect
+
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 # Playwright keeps an event loop running while it is open, which would upset other areas' tests.

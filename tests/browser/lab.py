@@ -156,6 +156,12 @@ class Notebook:
         )
         return self.output(cell)
 
+    def fill_blanks(self, cell: int | str, answers: Sequence[str]) -> None:
+        """Double-click each ____ in turn and type over it."""
+        for answer in answers:
+            self.cell(cell).locator(".cm-content").get_by_text("____").first.dblclick()
+            self.page.keyboard.type(answer)
+
     def command(self, name: str) -> None:
         """Run one of JupyterLab's commands, such as docmanager:save."""
         self.page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)

@@ -1,6 +1,7 @@
 """Sliders and switches whose values are round, and exactly what they say."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -69,16 +70,22 @@ def counter(name: str, value: int, low: int, high: int, step: int = 1) -> Contro
 
 
 def player(name: str, last: int) -> Control:
-    """A slider from 0 to `last` that starts at the end, with a button that plays it through."""
+    """A slider from 0 to `last` that starts at the end, with a button that plays it through.
+
+    Play takes the first steps one at a time, since most happens there, and then gathers speed.
+    """
     steps = counter(name, last, 0, last).widget
-    stride = math.ceil(last / 400)
-    interval = min(max(6000 // last, 30), 400)
-    # The player ends on a whole number of strides, so that it gets there.
-    end = stride * math.ceil(last / stride)
-    play = widgets.Play(value=end, max=end, step=stride, interval=interval, show_repeat=False)
-    play.layout.flex = "none"
-    play.observe(lambda change: setattr(steps, "value", change.new), "value")
-    steps.observe(lambda change: play.playing or setattr(play, "value", change.new), "value")
+    frames = sorted({round(last * (k / 150) ** 3) for k in range(151)})
+    end, interval = len(frames) - 1, min(8000 // len(frames), 400)
+    play = widgets.Play(value=end, max=end, interval=interval, show_repeat=False)
+    play.layout = widgets.Layout(flex="none", width="72px")
+
+    def played(change: Any) -> None:
+        if change.new != bisect_left(frames, steps.value):
+            steps.value = frames[change.new]
+
+    play.observe(played, "value")
+    steps.observe(lambda change: play.set_trait("value", bisect_left(frames, change.new)), "value")
     steps.layout = widgets.Layout(flex="1", width="auto", margin="0")
     return Control(steps, box=widgets.HBox([steps, play], layout=_row(name)["layout"]))
 

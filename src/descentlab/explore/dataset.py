@@ -32,12 +32,12 @@ class Window:
 
     @property
     def centre(self) -> Array:
-        return np.array([sum(self.w), sum(self.b)]) / 2
+        return np.array([sum(self.w) / 2, sum(self.b) / 2])
 
     @property
     def half(self) -> Array:
         """From the centre to the edges."""
-        return np.array([self.w[1] - self.w[0], self.b[1] - self.b[0]]) / 2
+        return np.array([(self.w[1] - self.w[0]) / 2, (self.b[1] - self.b[0]) / 2])
 
     def holds(self, points: Array) -> Any:
         """For each row (w, b), whether it is in view."""
@@ -158,7 +158,7 @@ def column(name: str, values: ArrayLike) -> Array:
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
-        array = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
+        array: Array = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise CannotDraw(f"{name} must be a list or array of numbers ({error}).") from None
     if array.ndim == 2 and array.shape[1] == 1:

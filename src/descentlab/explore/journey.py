@@ -1,5 +1,6 @@
 """A run as the pictures need it: kept between slider steps, beside the true run, and drawn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from descentlab.explore import learner
 from descentlab.explore.dataset import Dataset
-from descentlab.explore.learner import Formula
+from descentlab.explore.learner import Code, Formula
 from descentlab.explore.panels.contours import ContourMap, Trail
 from descentlab.explore.panels.curves import CostCurves, Curve
 from descentlab.explore.panels.surface import Surface, SurfaceTrail
@@ -17,7 +18,7 @@ from descentlab.explore.verdicts import verdict
 from descentlab.maths import Array
 
 FIRST_SECONDS = 0.6  # of computing for the first picture, which is also the still one
-SECONDS = 0.025  # for each later one
+SECONDS = 0.04  # for each later one
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Journey:
         self.verdict = verdict(self.run, true=not self.strays)
         self.marks = self._marks_of(self.path)
         self.costs = self._cost.over(*self.path[self.marks].T)
+        self.problems = learner.problems(*self._walker.codes, self._cost)
         true_costs = self._data.cost(*self.path[self.marks].T)
         self.differs = self.strays or not learner.agree(
             self.costs, true_costs, self._data.spread**2
@@ -89,6 +91,12 @@ class Journey:
         theirs, true = self.path[:shared], true_path[:shared]
         apart = data.excess(*(theirs - true + data.best).T)
         return bool((apart <= 1e-10 * (data.excess(*true.T) + data.spread**2)).all())
+
+
+def problems(journeys: Iterable[Journey], *codes: Code) -> list[str]:
+    """What went wrong in any of the runs, or since, each said once."""
+    earlier = [problem for journey in journeys for problem in journey.problems]
+    return list(dict.fromkeys([*earlier, *learner.problems(*codes)]))
 
 
 class Track:

@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
-from matplotlib.transforms import Affine2D, Bbox
+from matplotlib.transforms import Affine2D, Bbox, BboxTransformTo
 
 _FONT = FontProperties(family="DejaVu Sans", style="normal", weight="normal", size=12)
 _HEIGHT = 9  # of a digit
@@ -36,11 +36,12 @@ class Label(Artist):
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
         """Where the letters are, in the figure's pixels."""
-        scale, area = self._area.figure.dpi / 72, self._area.bbox
+        scale = self._area.figure.dpi / 72
+        low, high = self._area.bbox.get_points()
         size = np.array([sum(_letter(letter)[1] for letter in self.text), _HEIGHT]) * scale
         corner = self._area.transData.transform(self._point)
         corner += (1 - 2 * self._sides) * 7 * scale - self._sides * size
-        corner = np.clip(corner, area.min + 4 * scale, area.max - size - 4 * scale)
+        corner = np.clip(corner, low + 4 * scale, high - size - 4 * scale)
         return Bbox(np.array([corner, corner + size]))
 
     def draw(self, renderer: RendererBase) -> None:
@@ -51,8 +52,8 @@ class Label(Artist):
         pen.set_linewidth(0)
         pen.set_snap(False)
         if self._plate:
-            plate = Affine2D().scale(*(box.size + 6 * scale)).translate(*(box.min - 3 * scale))
-            renderer.draw_path(pen, Path.unit_rectangle(), plate, (1, 1, 1, 0.85))
+            plate = BboxTransformTo(box.padded(3 * scale))
+            renderer.draw_path(pen, Path.unit_rectangle(), plate, (1, 1, 1, 0.8))
         placed = Affine2D().scale(scale).translate(*box.min)
         renderer.draw_path(pen, _outline(self.text), placed, self._colour)
 

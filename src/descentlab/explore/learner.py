@@ -138,7 +138,11 @@ def _described(value: Any) -> str:
         return f"an array of shape {value.shape}"
     if isinstance(value, list | tuple):
         return f"a {type(value).__name__} of length {len(value)}"
-    return "one number" if isinstance(value, Real) else f"a value of type {type(value).__name__}"
+    return (
+        "one number"
+        if isinstance(value, float | np.integer) or type(value) is int
+        else f"a value of type {type(value).__name__}"
+    )
 
 
 def agree(theirs: Any, true: Any, scale: Any = 0.0) -> bool:

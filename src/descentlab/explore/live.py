@@ -7,40 +7,22 @@ while the kernel is busy, and each value is drawn before the kernel reports that
 import asyncio
 import html
 import io
-import os
 import threading
-from base64 import b64decode
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
-from string import Template
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
-from PIL import Image
 
-from descentlab.explore import still, style
+from descentlab.explore import reopened, still, style
 from descentlab.explore.controls import Control
 from descentlab.explore.scene import Scene
 
 _CSS = files(__package__).joinpath("live.css").read_text(encoding="utf-8")
-_SPARE = Template("""
-.jp-OutputArea-child:has(#$name) { display: none; }
-.jp-OutputArea-child:has(+ * #$name) > .jp-OutputArea-output:not(:has(*)) {
-  font-size: 0;
-  &::before {
-    content: "Run this cell to bring the sliders back.";
-    font-size: var(--jp-ui-font-size1);
-  }
-  &::after {
-    content: ""; display: block; max-width: ${width}px; aspect-ratio: $width / $height;
-    background: url(data:image/png;base64,$png) 0 0 / 100% no-repeat;
-  }
-}
-""")
 
 
 @dataclass(frozen=True)
@@ -122,19 +104,8 @@ class Explorer:
         data, metadata = self.output()
         self.scene.release()
         display(data, metadata=metadata, raw=True)
-        if os.environ.get("JPY_SESSION_NAME"):  # set for kernels that JupyterLab starts
-            display(self._spare(data["image/png"]), raw=True)
-
-    def _spare(self, png: str) -> dict[str, str]:
-        """A style sheet that puts the still picture back once the widget's kernel has gone.
-
-        In a trusted notebook JupyterLab prefers a widget to a picture, even a widget that it can
-        no longer find, and shows an error in its place.
-        """
-        name, size = f"dl-{self.widget.model_id}", Image.open(io.BytesIO(b64decode(png))).size
-        width, height = (pixels // still.DENSITY for pixels in size)
-        sheet = _SPARE.substitute(name=name, png=png, width=width, height=height)
-        return {"text/html": f'<style id="{name}">{sheet}</style>', "text/plain": ""}
+        if reopened.in_jupyterlab():
+            display(reopened.companion(f"dl-{self.widget.model_id}", data), raw=True)
 
     def _laid_out(self) -> Any:
         file = io.BytesIO()

@@ -18,7 +18,7 @@ from descentlab.maths import Array
 Pair = tuple[float, float]
 
 BLOWN_UP = 1e150  # a run ends at this cost, before anything can overflow
-FIRST_STRETCH = 500  # steps asked of a learner's whole descent at first; then four times as many
+FEWEST = 100  # steps asked of a learner's whole descent in one call
 
 
 class Run:
@@ -37,10 +37,14 @@ class Run:
     def path(self) -> Array:
         return np.array(self.points)
 
+    def restart(self) -> None:
+        del self.points[1:]
+        self.blown_up = False
+
     def add(self, w: float, b: float) -> None:
         excess = self.data.excess(w, b)
         self.blown_up = not excess < BLOWN_UP
-        if excess < np.inf:
+        if excess < BLOWN_UP * 1e80:
             self.points.append((w, b))
 
     def walk(self, step: Callable[[float, float], Any], seconds: float) -> "Run":
@@ -77,13 +81,15 @@ class Walker:
         descend: Function | None = None,
     ) -> None:
         self._data = data
+        self._lent: tuple[Array, ...] = (data.x, data.y)  # the examples that the code now holds
+        self._pace = np.inf  # seconds for each step of `descend`, once it has been timed
         self._gradient = learner.Formula.gradient(gradient, data)
         self._step = Code("step", step if descend is None else None)
         self._descend = Code("descend", descend)
         self.codes = [self._descend, self._step, self._gradient]
         self._gradient.at(*data.best)
         working = gradient is not None and not self._gradient.problem
-        self._slopes = gradient if gradient is not None and working else maths.gradient
+        self._slopes = gradient if gradient is not None and working else self._true_slopes
         # The function that is called; any others are called by it.
         self._leader = self._descend if descend else self._step if step else self._gradient
         self.theirs = self._leader is not self._gradient or working
@@ -99,24 +105,31 @@ class Walker:
             allowed = 1 + seconds + len(run.points) / 1000
             if self._leader.attempt(lambda: self._advance(run, seconds), allowed):
                 return
-            del run.points[1:]
+            run.restart()
             seconds = np.inf
         run.walk_truly(seconds)
 
     def _advance(self, run: Run, seconds: float) -> Run:
-        x, y = self._x, self._y
+        x, y = self._lent = self._x.copy(), self._y.copy()
         if self._descend.function is None:
             return run.walk(lambda w, b: self._one_step(x, y, w, b, run.alpha), seconds)
-        deadline = perf_counter() + seconds / 4
-        while True:
-            steps = min(max(FIRST_STRETCH, 4 * len(run.points)), run.steps)
-            history = self._history(x, y, run.points[0], run.alpha, steps)
-            del run.points[1:]
-            for w, b in history[1:].tolist():
-                if not run.blown_up:
-                    run.add(*_finite(w, b))
-            if run.finished or perf_counter() > deadline:
-                return run
+        # A whole descent cannot be resumed, so it is asked for as many steps as there is time for.
+        timed = self._pace < np.inf
+        steps = int(min(max(FEWEST, 4 * len(run.points), seconds / self._pace), run.steps))
+        began = perf_counter()
+        history = self._history(x, y, run.points[0], run.alpha, steps)
+        run.restart()
+        for w, b in history[1:].tolist():
+            if not run.blown_up:
+                run.add(*_finite(w, b))
+        self._pace = (perf_counter() - began + 1e-6) / steps
+        return run if timed or run.finished else self._advance(run, seconds)
+
+    def _true_slopes(self, x: Array, y: Array, w: float, b: float) -> Any:
+        """The gradient to hand to a learner's step. Called as meant, it needs no examples."""
+        if x is self._lent[0] and y is self._lent[1]:
+            return self._data.gradient(w, b)
+        return maths.gradient(x, y, w, b)
 
     def _history(self, x: Array, y: Array, start: Pair, alpha: float, steps: int) -> Array:
         if self._descend.function is None:
@@ -124,14 +137,14 @@ class Walker:
             for _ in range(steps):
                 history.append(self._one_step(x, y, *history[-1], alpha))
             return np.array(history)
-        value = self._descend.function(x.copy(), y.copy(), *start, alpha, steps, self._slopes)
+        value = self._descend.function(x, y, *start, alpha, steps, self._slopes)
         wanted = f"{steps + 1:,} pairs (w, b): the start, then one for each of {steps:,} steps"
         return learner.numbers(value, (steps + 1, 2), wanted, finite=False)
 
     def _one_step(self, x: Array, y: Array, w: float, b: float, alpha: float) -> Pair:
         if self._step.function is not None:
-            return _pair(self._step.function(x.copy(), y.copy(), w, b, alpha, self._slopes), "w, b")
-        dj_dw, dj_db = _pair(self._slopes(x.copy(), y.copy(), w, b), "dj_dw, dj_db")
+            return _pair(self._step.function(x, y, w, b, alpha, self._slopes), "w, b")
+        dj_dw, dj_db = _pair(self._slopes(x, y, w, b), "dj_dw, dj_db")
         return w - alpha * dj_dw, b - alpha * dj_db
 
 

@@ -59,12 +59,15 @@ def png(picture: Image.Image) -> bytes:
     sample = picture.resize((picture.width // 3, picture.height // 3), Image.Resampling.NEAREST)
     # The commonest colours are kept exactly, beside ours and their tints for the edges of things.
     counted = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)
-    common = np.array([colour for _, colour in counted[:16]])
     ours = 255 * to_rgba_array(style.COLOURS)[:, :3]
-    tints = np.concatenate([255 - (255 - ours) * strength for strength in (1, 0.7, 0.4)]).round()
-    tints = tints[np.abs(tints[:, None] - common).max(axis=2).min(axis=1) > 10]
+    tints = [255 - (255 - ours) * strength for strength in (1, 0.7, 0.4)]
+    colours: list[Any] = []
+    for colour in np.vstack([[colour for _, colour in counted[:18]], *tints]).round().astype(int):
+        # Pillow cannot tell near-copies apart, and might paint the whole page with an off-white.
+        if all(np.abs(colour - kept).max() > 8 for kept in colours):
+            colours.append(colour)
     palette = Image.new("P", (1, 1))
-    palette.putpalette(np.vstack([common, tints]).astype(int).ravel().tolist())
+    palette.putpalette(np.ravel(colours).tolist())
     few = picture.quantize(palette=palette, dither=Image.Dither.NONE)
     file = io.BytesIO()
     few.save(file, "png")
@@ -75,11 +78,3 @@ def bundle(picture: Image.Image, description: str) -> tuple[dict[str, Any], dict
     """A notebook output, as (data, metadata)."""
     data = {"image/png": base64.b64encode(png(picture)).decode("ascii"), "text/plain": description}
     return data, {"image/png": {"width": picture.width // DENSITY, "alt": description}}
-
-
-def show(figure: Figure, description: str) -> None:
-    """Put a figure in the notebook. Call this inside `style.styled()`."""
-    from IPython.display import display
-
-    data, metadata = bundle(render(figure), description)
-    display(data, metadata=metadata, raw=True)

@@ -132,7 +132,8 @@ class _Spaced(MaxNLocator):
             return ticks
         needed = 7 * max(map(len, _Ticks().format_ticks(ticks))) + 8
         every = math.ceil(needed / (self._room * abs((ticks[1] - ticks[0]) / (vmax - vmin))))
-        return ticks[np.rint(ticks / (ticks[1] - ticks[0])) % every == 0]
+        overhang = needed / 2 - self._room * (vmax - ticks) / (vmax - vmin)
+        return ticks[(np.rint(ticks / (ticks[1] - ticks[0])) % every == 0) & (overhang < 16)]
 
 
 class _Ticks(Formatter):
@@ -152,7 +153,7 @@ class _Ticks(Formatter):
 
 
 def _tick(value: float, largest: float, digits: int) -> str:
-    if value and 1e4 <= largest < 1e9:
+    if largest >= 1e4 and abs(value) < 1e9:
         for size, letter in ((1e6, "M"), (1e3, "k")):
             if abs(value) >= size:
                 return shown(value / size, digits) + letter

@@ -48,7 +48,7 @@ class Terrain:
         data = self.data
         steep = np.array([np.hypot(data.mean, data.std), 1 if data.mean >= -data.std / 9 else -1])
         steep *= self.window.half
-        return steep / np.abs(steep).max()
+        return np.asarray(steep / np.abs(steep).max())
 
     def slice(self, b: float) -> Array:
         """J along `self.w`, with b held."""

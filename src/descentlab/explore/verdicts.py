@@ -43,7 +43,7 @@ def verdict(run: Run, true: bool = True) -> str:
     left += f"{shown(data.excess(*path[-1]), 2)} above the least"
     more = _steps_left(run, path[-1]) if true else math.inf
     if more < math.inf:
-        left += f"; it needs about {shown(more, 2)} more"
+        left += f"; it needs about {shown(more, 2)} more step{'s' * (more != 1)}"
     if _zigzags(data, path[-4:]):
         return f"Zigzags. Each step overshoots the valley. {left}."
     if more <= max(taken, 50) or (not true and gaps[-1] < 0.7 * gaps[taken // 2]):

@@ -18,9 +18,14 @@ MOST_POINTS = 240  # of a path
 
 
 class ContourMap:
-    """Bands of equal cost, with w across and b up, and a star on the best line."""
+    """Bands of equal cost, with w across and b up, and a star on the best line.
 
-    def __init__(self, scene: Scene, box: Box, terrain: Terrain, title: str) -> None:
+    The contours are named on the side of the star away from `busy_b`, where things will move.
+    """
+
+    def __init__(
+        self, scene: Scene, box: Box, terrain: Terrain, title: str, busy_b: float = -np.inf
+    ) -> None:
         self.scene, self.box, self.window = scene, box, terrain.window
         self.axes = axes = style.new_axes(scene.figure, box, title, "slope w", "intercept b")
         axes.set(xlim=self.window.w, ylim=self.window.b)
@@ -29,22 +34,25 @@ class ContourMap:
         axes.add_collection(PathCollection(contours, fc="none", **style.CONTOUR), autolim=False)
         if terrain.differs:
             axes.add_artist(PathPatch(terrain.true_contours(), fill=False, ec=style.GUIDE, ls="--"))
-        self._name_contours(terrain)
+        upper = busy_b <= terrain.data.best[1]
+        uphill = terrain.across * (1 if (terrain.across[1] > 0) == upper else -1)
+        self._name_contours(terrain, uphill)
         axes.plot(*terrain.data.best, **style.STAR)
-        side = "top" if terrain.across[1] > 0 else "bottom"
-        Label(axes, style.BEST, plate=False).place("best", *terrain.data.best, "right", side)
+        sides = ("right" if uphill[0] > 0 else "left", "top" if upper else "bottom")
+        Label(axes, style.BEST, plate=False).place("best", *terrain.data.best, *sides)
 
-    def _name_contours(self, terrain: Terrain) -> None:
+    def _name_contours(self, terrain: Terrain, uphill: Array) -> None:
         """Write the cost on a few contours, on the way up the valley's wall."""
         shares = np.linspace(0, 1, 101)
-        points = self.window.centre + np.outer(shares, terrain.across * self.window.half)
+        points = self.window.centre + np.outer(shares, uphill * self.window.half)
         wall, last = terrain.height(*points.T), 0
-        gap = 21 if abs(terrain.across[1]) > 0.5 else 45  # side by side, names need more room
+        gap = 21 if abs(uphill[1]) > 0.5 else 45  # side by side, names need more room
         for level in terrain.levels:
             for k in np.flatnonzero(np.diff(wall > level))[:1]:
                 if last + gap <= k < 92:
                     text, last = f"J = {style.brief(level)}", k
-                    Label(self.axes, style.DEEP, plate=False).place(text, *points[k], "center")
+                    w, b = points[k]
+                    Label(self.axes, style.DEEP, plate=False).place(text, w, b, "center")
 
 
 class Point:

@@ -31,7 +31,7 @@ class CostCurves:
         axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: style.brief(10.0**power)))
         if least > 0 and math.log10(least) == floor:
-            axes.axhline(floor, color=style.BEST, linewidth=1.2, dashes=(4, 2.5), label="least J")
+            axes.axhline(floor, color=style.BEST, linewidth=1.2, dashes=(4, 2.5), label="best line")
 
     def key(self) -> None:
         """List the labelled curves to the right. Call this once they have all been made."""
@@ -73,7 +73,7 @@ class Slice:
     def __init__(self, scene: Scene, box: Box, terrain: Terrain) -> None:
         self.terrain = terrain
         self.axes = axes = style.new_axes(
-            scene.figure, box, "The slice J(w), with b held", "slope w", "J"
+            scene.figure, box, "The slice J(w), with b held", "slope w", "cost J"
         )
         # High enough for most of the map, without flattening the parabola near the best b.
         rise = terrain.high - terrain.low
@@ -94,8 +94,8 @@ class Slice:
     def move(self, w: float, b: float, cost: float, slope: float, true_slope: float | None) -> None:
         terrain, (low, high) = self.terrain, self.span
         self.curve.set_data(terrain.w, terrain.slice(b))
-        true = (terrain.w, terrain.data.cost(terrain.w, b))
-        self.true_curve.set_data(*(true if terrain.differs else ([], [])))
+        along = terrain.w if terrain.differs else terrain.w[:0]
+        self.true_curve.set_data(along, terrain.data.cost(along, b))
         for line, gradient in ((self.tangent, slope), (self.true_tangent, true_slope)):
             # No longer than a fifth of the panel's width or half its height, each way.
             steep = abs(gradient or 0) / (high - low)

@@ -18,7 +18,8 @@ from descentlab.maths import Array
 Box = tuple[float, float, float, float]
 
 MOST_DOTS = 2000
-MOST_RESIDUALS = 120
+MOST_RESIDUALS = 400
+SAMPLED_RESIDUALS = 120  # drawn where there are more than that
 
 
 class DataPanel:
@@ -66,8 +67,10 @@ class DataPanel:
 class FitLine:
     """The line ŷ = wx + b. When it leaves the panel, a label says where it went."""
 
-    def __init__(self, panel: DataPanel, color: str = style.MODEL, **looks: Any) -> None:
-        self.panel = panel
+    def __init__(
+        self, panel: DataPanel, color: str = style.MODEL, name: str = "the line", **looks: Any
+    ) -> None:
+        self.panel, self.name = panel, name
         self.line = panel.scene.line(panel.axes, color=color, linewidth=2.4, **looks)
         self.lost = panel.scene.moving(Label(panel.axes, color))
 
@@ -79,9 +82,9 @@ class FitLine:
         self.line.set_data(x, self.panel.near(y_hat))
         (low, high), middle = self.panel.y_span, float(np.mean(self.panel.x_span))
         if y_hat.min() > high:
-            self.lost.place("↑ the line is up here", middle, high, "center", "top")
+            self.lost.place(f"↑ {self.name} is above", middle, high, "center", "top")
         elif y_hat.max() < low:
-            self.lost.place("↓ the line is down here", middle, low, "center", "bottom")
+            self.lost.place(f"↓ {self.name} is below", middle, low, "center", "bottom")
         else:
             self.lost.place("", middle, low)
 
@@ -90,8 +93,8 @@ class Residuals:
     """A stick from each example to its prediction, or a square with that stick as a side."""
 
     def __init__(self, panel: DataPanel) -> None:
-        self.panel = panel
-        self.x, self.y = panel.data.some(MOST_RESIDUALS)
+        self.panel, data = panel, panel.data
+        self.x, self.y = data.some(data.m if data.m <= MOST_RESIDUALS else SAMPLED_RESIDUALS)
         few = len(self.x) <= 20
         fill, edge = (to_rgba(style.COST, a) for a in ((0.16, 0.6) if few else (0.07, 0.35)))
         self.squares = _patch(panel.scene, panel.axes, fc=fill, ec=edge, lw=0.7)

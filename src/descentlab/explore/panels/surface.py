@@ -34,6 +34,8 @@ class Surface:
         # Nearly along the valley, so that neither wall hides the floor.
         across = np.degrees(np.arctan2(*terrain.across[::-1]))
         self.first_angle = 5 * round((np.copysign(22, across) - across) / 5)
+        if abs(self.first_angle) < 10:  # square on, the floor would look flat
+            self.first_angle = -10 if across > 0 else 10
         self._angle: float | None = None
         self._centre, self._half = terrain.window.centre, terrain.window.half
 
@@ -48,7 +50,7 @@ class Surface:
         faces, edges, widths = zip(*looks, strict=True)
         self._ground = PathCollection([], fc=faces, ec=edges, lw=widths, joinstyle="round")
         axes.add_collection(scene.moving(self._ground, SCENERY), autolim=False)
-        rim = np.concatenate([np.linspace(*_CORNERS[k : k + 2], 25) for k in range(4)])
+        rim = np.concatenate([np.linspace(_CORNERS[k], _CORNERS[k + 1], 25) for k in range(4)])
         self._rim_points = self.lifted(self._centre + rim * self._half)
         self._rim = scene.line(axes, SCENERY, color=style.COST, linewidth=0.9, alpha=0.7)
         self._star = scene.line(axes, SCENERY, **style.STAR)
@@ -114,8 +116,9 @@ class SurfacePoint:
 
     def __init__(self, surface: Surface) -> None:
         self.surface = surface
-        looks = style.dot(style.MODEL) | {"linewidth": 1, "dashes": (2, 2), "markevery": [0]}
-        self.line = surface.scene.line(surface.axes, **looks)
+        self.line = surface.scene.line(
+            surface.axes, linewidth=1, dashes=(2, 2), markevery=[0], **style.dot()
+        )
 
     def move(self, w: float, b: float) -> None:
         point = self.surface.lifted(np.array([(w, b)]))

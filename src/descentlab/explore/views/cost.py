@@ -34,7 +34,7 @@ def build(
     scene = Scene(height=TOP_ROW_HEIGHT + 196)
     panel = DataPanel(scene, TOP_ROW[0], data, "The line")
     residuals, fit = Residuals(panel), FitLine(panel)
-    contours = ContourMap(scene, TOP_ROW[1], terrain, "Its cost, from above")
+    contours = ContourMap(scene, TOP_ROW[1], terrain, "Its cost, from above", b)
     cut = scene.line(contours.axes, color=style.COST, linewidth=1.6)
     true_arrow = Arrow(contours, **style.TRUE)
     downhill = Arrow(contours, color=style.SLOPE, linewidth=2.2)
@@ -46,7 +46,7 @@ def build(
     slope_scale = data.spread * np.array([np.hypot(data.mean, data.std), 1])
 
     safe_step = np.full(2, -data.limit / 2)  # times the gradient, this never overshoots
-    one_scale = np.isclose(*terrain.window.half, rtol=0.05, atol=0)
+    one_scale = abs(terrain.window.half[0] / terrain.window.half[1] - 1) < 0.05
 
     def draw(w: float, b: float, turn: int, tangent: bool, arrow: bool) -> Caption:
         j, true_j = their_cost.at(w, b), data.cost(w, b)

@@ -6,7 +6,7 @@ import numpy as np
 
 from descentlab.explore import controls, learner, style
 from descentlab.explore.dataset import CannotDraw, Dataset, number
-from descentlab.explore.journey import Journey, Track
+from descentlab.explore.journey import Journey, Track, problems
 from descentlab.explore.learner import Formula, Function
 from descentlab.explore.live import Caption, Explorer
 from descentlab.explore.panels import TOP_ROW, TOP_ROW_HEIGHT
@@ -49,7 +49,7 @@ def build(
     scene = Scene(HEIGHT)
     panel = DataPanel(scene, TOP_ROW[0], data, "The line")
     panel.best_line()
-    contours = ContourMap(scene, TOP_ROW[1], terrain, "The path, from above")
+    contours = ContourMap(scene, TOP_ROW[1], terrain, "The path, from above", b)
     surface = Surface(scene, TOP_ROW[2], terrain, "The path, on the surface")
     highest = headroom(terrain, w, b)
     curves = CostCurves(scene, CURVES, steps, data.least, highest, "The cost at each step")
@@ -79,7 +79,8 @@ def build(
         guide.move_truly(journey, step)
         now = journey.at(step)
         fit.move(now.w, now.b)
-        true_line.set_data(*(panel.ends(*journey.truly_at(step)) if journey.strays else ([], [])))
+        true_line.set_data(*panel.ends(*journey.truly_at(step)))
+        true_line.set_visible(journey.strays)
         point.follow(journey.path[: step + 1])
         surface_point.move(now.w, now.b)
         curve_point.move(now.step, now.cost)
@@ -90,7 +91,7 @@ def build(
             f"α = {exact(alpha)}, from w = {exact(w)}, b = {exact(b)}. {now}. "
             f"The least J is {shown(data.least)}.",
             [f"α = {exact(j.run.alpha)}: " * bool(rivals) + j.verdict for j in everyone],
-            learner.problems(*codes),
+            problems(everyone, their_cost),
             learner.credit(codes, journey.differs or terrain.differs),
             unfinished=not all(j.run.finished for j in everyone),
         )
@@ -109,7 +110,7 @@ def run_controls(
     alpha: float, limits: Sequence[float], steps: int, terrain: Terrain, w: float, b: float
 ) -> dict[str, controls.Control]:
     """α, the step and the start. α has extra stops just below each limit, where runs zigzag."""
-    span = (min(min(limits) / 1000, alpha / 10), max(4 * max(limits), 4 * alpha))
+    span = (min(min(limits) / 30, max(limits) / 1000, alpha / 10), max(4 * max(limits), 4 * alpha))
     near = [significant(limit * share, 3) for limit in limits for share in (0.9, 0.95, 0.98, 0.993)]
     return {
         "alpha": controls.log_slider("α", alpha, span, near),
@@ -135,7 +136,7 @@ def run_length(steps: int | None, data: Dataset) -> int:
     """The given number of steps, or enough for a well-chosen α where a few hundred will do."""
     if steps is None:
         along, across = valley(data)[0]
-        return next((n for n in (30, 50, 100, 200) if n * along >= 4 * across), 400)
+        return next((n for n in (50, 100, 200) if n * along >= 4 * across), 400)
     if not isinstance(steps, int | np.integer) or not 1 <= steps <= MOST_STEPS:
         raise CannotDraw(
             f"steps must be a whole number from 1 to {MOST_STEPS:,}, not {steps!r:.60}."

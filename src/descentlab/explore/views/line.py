@@ -19,7 +19,7 @@ def first_guess(data: Dataset, w: float | None, b: float | None) -> tuple[float,
     best_w, best_b = data.best
     tilt = -float(np.copysign(0.5 * data.spread / data.std, best_w))
     w = number("w", w, snapped(best_w + tilt, round_step(np.ptp(window.w) / 12)))
-    level = best_b - (w - best_w) * data.mean - 0.3 * data.spread
+    level = best_b - (w - best_w) * data.mean - 0.5 * data.spread
     b_step = max(round_step(data.spread / 3), controls.step_for(data.window(w, level).b))
     return w, number("b", b, snapped(level, b_step))
 
@@ -80,7 +80,8 @@ def build(
 
         fit.trace(along, y_hat[: len(along)])
         residuals.move(y_hat[len(along) :], squares)
-        guide.set_data(*(([], []) if right_y else panel.ends(w, b)))
+        guide.set_data(*panel.ends(w, b))
+        guide.set_visible(not right_y)
         triangle.move(w, b)
         bars.move(j, None if right_j else true_j)
 

@@ -1,8 +1,10 @@
 """The same descent on raw x and on standardized x, side by side."""
 
+from typing import Any
+
 from descentlab.explore import learner, style
 from descentlab.explore.dataset import Dataset, number
-from descentlab.explore.journey import Journey, Track
+from descentlab.explore.journey import Journey, Track, problems
 from descentlab.explore.learner import Formula, Function
 from descentlab.explore.live import Caption, Explorer
 from descentlab.explore.panels.contours import ContourMap, Point
@@ -16,7 +18,10 @@ from descentlab.explore.views import descent
 
 NAMES = ("raw x", "standardized x")
 BOXES = ((66, 28, 206, 206), (344, 28, 206, 206), (622, 28, 206, 206))
-LOOKS = ({"color": style.OTHERS[0], "dashes": style.DASHES[0]}, {"color": style.MODEL})
+LOOKS: tuple[dict[str, Any], ...] = (
+    {"color": style.OTHERS[0], "dashes": style.DASHES[0]},
+    {"color": style.MODEL},
+)
 
 
 def build(
@@ -32,7 +37,8 @@ def build(
 ) -> Explorer:
     scaled = Dataset((data.x - data.mean) / data.std, data.y, data.labels)
     w, b = number("w", w, 0.0), number("b", b, 0.0)
-    alpha, steps = descent.learning_rate(alpha, scaled), descent.run_length(steps, scaled)
+    alpha = descent.learning_rate(0.2 if alpha is None else alpha, scaled)
+    steps = descent.run_length(steps, scaled)
 
     def starts(w: float, b: float) -> tuple[Pair, Pair]:
         """One line, in the units of each side."""
@@ -55,7 +61,7 @@ def build(
     for name, box, terrain, looks in zip(NAMES, BOXES, terrains, LOOKS, strict=False):
         contours, colour = ContourMap(scene, box, terrain, f"With {name}"), str(looks["color"])
         track = Track(contours, curves, None, True, linewidth=1.7, label=name, **looks)
-        line = FitLine(panel, **looks)
+        line = FitLine(panel, name=f"{name} line", **looks)
         guide = Track(contours, curves, **style.TRUE)
         sides.append((track, guide, line, Point(contours, colour), CurvePoint(curves, colour)))
     curves.key()
@@ -75,12 +81,13 @@ def build(
             else:
                 line.move(now.w / data.std, now.b - now.w * data.mean / data.std)
             verdicts.append(f"With {name}: {journey.verdict} {now}.")
+        differs = any(j.differs or t.differs for j, t in zip(journeys, terrains, strict=True))
         codes = [*walkers[1].codes, costs[1]]
         return Caption(
             f"α = {exact(alpha)} on both sides, from the line w = {exact(w)}, b = {exact(b)}.",
             verdicts,
-            list(dict.fromkeys(learner.problems(*walkers[0].codes, costs[0], *codes))),
-            learner.credit(codes, any(each.differs for each in [*journeys, *terrains])),
+            problems(journeys, *costs),
+            learner.credit(codes, differs),
             unfinished=not all(journey.run.finished for journey in journeys),
         )
 
