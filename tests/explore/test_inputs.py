@@ -124,7 +124,8 @@ def test_grading_loads_no_drawing_library_and_nothing_loads_pyplot(grading, load
 def test_play_takes_the_first_steps_singly_and_follows_the_slider_to_the_very_end():
     slider, play = built("descent", steps=2503).controls["step"].box.children
     visited = []
-    for play.value in range(play.max + 1):
+    for frame in range(play.max + 1):
+        play.value = frame
         visited.append(slider.value)
     assert (visited[:4], visited[-1]) == ([0, 1, 2, 3], 2503)
     slider.value = 1234

@@ -117,12 +117,14 @@ def fineness(path: Array) -> float:
     """How much to thin the pen, so that a long zigzag does not fill in as a blot."""
     moves = np.diff(path[:40, 0])
     turns = (moves[1:] * moves[:-1] < 0) & (np.abs(moves[1:]) > 0.05 * np.abs(moves[:1]))
-    return 0.4 if turns.sum() > 10 else 1.0
+    return 0.5 if turns.sum() > 2 else 1.0
 
 
 def drawable(path: Array, window: Window) -> Array:
-    """The path thinned to a few hundred points, and cut short once it is far out of view."""
+    """The path thinned to a few hundred points, and cut short once it has left the view for good."""
     centre, half = window.centre, window.half
+    for last_seen in np.flatnonzero(window.holds(path))[-1:]:
+        path = path[: last_seen + 4]  # later swings would only paint the map over
     if len(path) > MOST_POINTS:
         # An odd stride keeps both sides of a zigzag.
         start, stride = MOST_POINTS // 2, len(path) // (MOST_POINTS // 2) | 1
