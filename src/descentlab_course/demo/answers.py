@@ -2,15 +2,19 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nbformat
+import numpy as np
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
+from descentlab.checks import Number
+from descentlab.checks.registry import entries
 from descentlab_course.building import regions
 from descentlab_course.course import Course
 from descentlab_course.demo.slips import wrong_versions
@@ -38,6 +42,7 @@ class Answer(NamedTuple):
     place: int  # of the cell in the release
     right: str
     wrong: dict[str, float]
+    numbers: Callable[..., Any] | None  # for an answer that depends on the student's key
 
 
 def made_up_submission(course: Course, lesson: str, rng: Random, wrong: bool) -> NotebookNode:
@@ -46,14 +51,14 @@ def made_up_submission(course: Course, lesson: str, rng: Random, wrong: bool) ->
     release = (course.release(lesson) / name).read_text(encoding="utf-8")
     text, answers = _answers(course.source(lesson) / name, release)
     notebook: NotebookNode = nbformat.from_dict(json.loads(text))
-    chosen = {answer.place: answer.right for answer in answers}
+    student = f"made-up-{rng.getrandbits(40):010x}"
+    chosen = {answer.place: _right_for(answer, student) for answer in answers}
     if wrong:
         slips = [(answer.place, code) for answer in answers for code in answer.wrong]
         weights = [weight for answer in answers for weight in answer.wrong.values()]
         chosen.update(rng.choices(slips, weights, k=rng.choice([1, 1, 2, 2, 3])))
-    student = f"made-up-{rng.getrandbits(40):010x}"
     for place, code in chosen.items():
-        notebook.cells[place].source = _in_own_words(code, student, rng)
+        notebook.cells[place].source = _in_own_words(code, rng)
     notebook.cells[answers[0].place].source += f"\n# {student}"
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and is_solution(cell):
@@ -73,15 +78,25 @@ def _answers(source: Path, release: str) -> tuple[str, list[Answer]]:
     answers = []
     for place, cell in enumerate(notebook.cells):
         if cell.cell_type == "code" and is_solution(cell):
-            right = solutions[cell.metadata.nbgrader.grade_id]
+            name = cell.metadata.nbgrader.grade_id
+            right, question = solutions[name], entries().get(name.removesuffix("_answer"))
+            value = question.value if isinstance(question, Number) else None
+            numbers = value if callable(value) else None
             unfinished = {cell.source: UNFINISHED} if "def " in right else {}
-            answers.append(Answer(place, right, wrong_versions(right) | unfinished))
+            answers.append(Answer(place, right, wrong_versions(right) | unfinished, numbers))
     return json.dumps(notebook), answers
 
 
-def _in_own_words(code: str, student: str, rng: Random) -> str:
-    """The same code, with the student's own project key and names for local variables."""
-    code = re.sub(r'(?m)^key = ".*?"', f'key = "{student}"', code)
+def _right_for(answer: Answer, key: str) -> str:
+    """The solution, with the student's own project key, and the numbers that follow from it."""
+    if answer.numbers is None:
+        return re.sub(r'(?m)^key = ".*?"', f'key = "{key}"', answer.right)
+    numbers = iter(np.ravel(answer.numbers(key=key)))
+    return re.sub(r"(?<== )-?[\d.]+", lambda _: f"{next(numbers):.8g}", answer.right)
+
+
+def _in_own_words(code: str, rng: Random) -> str:
+    """The same code, with the student's own names for local variables."""
     for name, others in OWN_NAMES.items():
         other = rng.choice(others)
         if re.search(rf"(?m)^ +{name} = ", code) and not re.search(rf"\b{other}\b", code):

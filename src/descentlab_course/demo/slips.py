@@ -31,6 +31,15 @@ SLIPS = [
     Slip(r"\bhistory\[-1\]", "history[0]", 2),
     Slip(r"(?m)^ +least = this_cost\n", "", 4),  # the best so far is never remembered
     Slip(r"\((\w+) - mean\) / std", r"\1 - mean / std", 8),
+    Slip(r"real_b = b - ", "real_b = b + ", 5),
+    Slip(r"\berrors = w \* x \+ b - y\b", "errors = y - w * x + b", 4),
+    Slip(r"(\*\*2\)) / 2$", r"\1", 5),  # no half
+    Slip(r"np\.mean\(errors \* x\)", "np.mean(errors) * np.mean(x)", 4),
+    Slip(r"@ errors / len\(y\)", "@ errors", 5),
+    Slip(r"return np\.sqrt\((mse|np\.mean\(errors\*\*2\))\)", r"return \1", 5),  # no root
+    Slip(r"return 1 - ", "return ", 5),
+    Slip(r"= np\.abs\(", "= (", 5),
+    Slip(r"return abs\(", "return (", 6),  # a rising cost is taken for a settled one
     Slip(r" < tolerance", " > tolerance", 4),
     Slip(r"(?m)^    return (.*)\Z", r"    print(\1)", 0.7),
 ]

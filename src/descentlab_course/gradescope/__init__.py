@@ -1,0 +1,1 @@
+"""A Gradescope autograder: `pack` makes the zip, and `run` is what runs inside it."""

@@ -1,0 +1,91 @@
+"""What both pages share. Every value is escaped, and the browser is told to run nothing."""
+
+import base64
+import hashlib
+import re
+from datetime import UTC, datetime
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from descentlab.checks import mistake_title
+from descentlab_course.course import Course
+from descentlab_course.results import Result
+
+TEMPLATES = Path(__file__).with_name("templates")
+LONGEST_TEXT = 20_000  # characters of one answer or message
+LEXER = PythonLexer(stripnl=False)  # a message may name a line, so blank ones must stay
+FORMATTER = HtmlFormatter(nowrap=True)
+
+
+def render(template: str, **values: Any) -> str:
+    page = _environment().get_template(template).render(written=datetime.now(UTC), **values)
+    # A notebook's JSON can hold half of a surrogate pair, which no file can.
+    return page.encode("utf-8", "replace").decode("utf-8")
+
+
+def lesson_title(course: Course, lesson: str) -> str:
+    """The heading that the lesson opens with, or else its name."""
+    first = min(course.source(lesson).glob("*.ipynb"))
+    for cell in nbformat.read(first, as_version=4).cells[:1]:
+        if cell.cell_type == "markdown" and cell.source.startswith("# "):
+            return str(cell.source.partition("\n")[0].removeprefix("# "))
+    return lesson
+
+
+def has_marks(result: Result) -> bool:
+    """True even of work that has no total, because its late penalty is not known."""
+    return any(mark.score is not None for mark in result.marks)
+
+
+def points(value: float) -> str:
+    return f"{round(value, 2) + 0:g}"
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}\n[the rest is left out]"
+
+
+def with_code(text: str) -> Markup:
+    """The text, escaped, with whatever stands in backticks set as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+@lru_cache(maxsize=1024)
+def code_lines(code: str) -> list[Markup]:
+    """Each line as coloured HTML. Pygments escapes the text, and closes its tags line by line."""
+    html = highlight(clipped(code).rstrip(), LEXER, FORMATTER)
+    return [Markup(line) for line in html.removesuffix("\n").split("\n")]
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    environment.globals.update(style=Markup(style), style_digest=digest)
+    environment.filters.update(
+        clipped=clipped,
+        code_lines=code_lines,
+        has_marks=has_marks,
+        mistake_title=mistake_title,
+        moment=lambda time: f"{time.day} {time:%B %Y, %H:%M} UTC",
+        percent=lambda share: f"{share:.0%}",
+        points=points,
+        with_code=with_code,
+    )
+    return environment
