@@ -1,5 +1,6 @@
 """Commands that deal with a learning platform."""
 
+import sys
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -199,8 +200,10 @@ def _open(lesson: str) -> tuple["Course", str]:
 
 def _say(lines: Iterable[str]) -> None:
     """Students choose their files' names, so nothing in a line may steer the terminal."""
+    encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        click.echo("".join("?" if unicodedata.category(c) in ("Cc", "Cs") else c for c in line))
+        plain = "".join("?" if unicodedata.category(c) == "Cc" else c for c in line)
+        click.echo(plain.encode(encoding, "backslashreplace").decode(encoding))
 
 
 COMMANDS: list[click.Command] = [collect, due, extend, received, identify, export]

@@ -2,5 +2,5 @@
 
 collect:  archive -> downloads -> worksheet -> roster -> unpack -> filing
 lateness: settings + times + records -> late
-export:   late -> export, or table -> sheets -> matching -> fill
+export:   late -> export, or table -> layouts -> sheets -> matching -> fill
 """

@@ -19,6 +19,9 @@ from descentlab_course.errors import CourseError
 MB = 1_000_000
 UTF8_FLAG, ENCRYPTED_FLAG = 0x800, 0x1
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
+# Moodle's folder for a student with one name often starts with "." in place of the other.
+HIDDEN = re.compile(r"\._|\.(?!.*_assignsubmission_)")
+LONGEST_PATH = 1000
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 
@@ -76,7 +79,7 @@ def within(limits: Limits, entries: Iterable[Entry], name: str) -> list[Entry]:
 
 def is_clutter(path: PurePosixPath) -> bool:
     """What systems and editors leave behind, such as .DS_Store and .ipynb_checkpoints."""
-    return any(part.startswith(".") or part.lower() in CLUTTER for part in path.parts)
+    return any(HIDDEN.match(part) or part.lower() in CLUTTER for part in path.parts)
 
 
 def _members(archive: zipfile.ZipFile, name: str) -> Iterator[Entry]:
@@ -90,6 +93,8 @@ def _members(archive: zipfile.ZipFile, name: str) -> Iterator[Entry]:
             continue
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", text):
             raise CourseError(f"{name} holds a path that leads out of its folder: {text!r}.")
+        if len(text) > LONGEST_PATH:
+            raise CourseError(f"{name} holds a path past the limit of {LONGEST_PATH} characters.")
         if stat.S_ISLNK(info.external_attr >> 16):
             raise CourseError(f"{name} holds a link: {text!r}.")
         if text.endswith("/") or not path.name:

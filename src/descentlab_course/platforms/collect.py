@@ -15,11 +15,11 @@ from descentlab_course.platforms import downloads
 from descentlab_course.platforms.archive import ATTEMPT, Entry, is_clutter, open_download, within
 from descentlab_course.platforms.downloads import FOLDER, Attempt, Attempts, Upload
 from descentlab_course.platforms.filing import Outcome, Shelf
+from descentlab_course.platforms.layouts import read_sheet
 from descentlab_course.platforms.matching import refuse_other_lesson
 from descentlab_course.platforms.records import TIMESTAMP, Record, Sender
 from descentlab_course.platforms.roster import Roster, enrol, load_people
 from descentlab_course.platforms.settings import load_settings
-from descentlab_course.platforms.sheets import read_sheet
 from descentlab_course.platforms.unpack import digest, unpack
 from descentlab_course.platforms.worksheet import add_to_download
 
@@ -134,7 +134,7 @@ def _sort(
         if report.platform == "Brightspace" and entry.path.name == "index.html":
             report.clutter.append(str(entry.path))
         else:
-            report.not_placed.append((str(entry.path), f"not named as a student's {lesson}"))
+            report.not_placed.append((str(entry.path), f"not recognised as a student's {lesson}"))
     return report, downloads.attempts_by_sender(uploads)
 
 

@@ -47,7 +47,7 @@ def decimal_sign(sheet: Sheet) -> str:
     """The one that the sheet's own numbers use, or else the one that goes with its separator."""
     marks = (sheet.table.lines[row.line][c.index] for row in sheet.rows for c in sheet.columns)
     # Blackboard's and Brightspace's totals are part of a heading, which no spreadsheet converts.
-    for text in [*marks, *sheet.figures]:
+    for text in [*marks, *(column.total for column in sheet.columns)]:
         if match := re.fullmatch(r"[\d.,\s]*([.,])(\d{1,2}|\d{4,})", text):
             return match[1]
     return "," if sheet.table.separator == ";" else "."

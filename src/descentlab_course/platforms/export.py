@@ -11,7 +11,7 @@ from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
 from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.late import results_with_lateness
-from descentlab_course.platforms.sheets import is_grade_sheet
+from descentlab_course.platforms.layouts import is_grade_sheet
 from descentlab_course.results import Mark, Result
 
 FIRST = ["student_id", "name", "score", "max_score", "status"]

@@ -12,10 +12,11 @@ from descentlab_course.platforms.columns import choose_column, decimal_sign, sca
 from descentlab_course.platforms.export import number
 from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.late import final_results
+from descentlab_course.platforms.layouts import read_sheet
 from descentlab_course.platforms.matching import match_rows
 from descentlab_course.platforms.roster import load_people
 from descentlab_course.platforms.settings import load_settings
-from descentlab_course.platforms.sheets import figure, read_sheet
+from descentlab_course.platforms.sheets import figure
 from descentlab_course.platforms.worksheet import add_to_records
 from descentlab_course.results import Status
 

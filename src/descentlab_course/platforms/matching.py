@@ -1,8 +1,9 @@
 """Which row of a grade sheet is which student. A doubtful match is no match."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from descentlab_course.errors import CourseError
 from descentlab_course.platforms.names import folded, name_key
@@ -15,78 +16,79 @@ class Matches:
     rows: dict[str, Row] = field(default_factory=dict)  # by student
     doubts: dict[str, str] = field(default_factory=dict)
 
+    def pair(self, students: Mapping[str, Iterable[str]], rows: Mapping[Row, list[str]]) -> None:
+        """Match each student who is still open with the one row that shares a key with them."""
+        index = defaultdict(set)
+        for row, keys in rows.items():
+            for key in filter(None, keys):
+                index[folded(key)].add(row)
+        found = {
+            student: {row for key in keys for row in index[folded(key)]}
+            for student, keys in students.items()
+            if student not in self.rows and student not in self.doubts
+        }
+        claims = Counter(chain(self.rows.values(), *found.values()))
+        for student, fitting in found.items():
+            if len(fitting) == 1 and claims[next(iter(fitting))] == 1:
+                (self.rows[student],) = fitting
+            elif fitting:
+                choices = " or ".join(sorted(map(str, fitting))[:4])
+                rivals = "" if len(fitting) > 1 else ", but so may another student"
+                self.doubts[student] = f"may be {choices}{rivals}"
+
 
 def match_rows(
     sheet: Sheet, people: Mapping[str, Person], lesson: str, told: Mapping[str, str]
 ) -> Matches:
     """By what the instructor said, then the platform's id, then other ids, and last by name."""
-    matches, platform = Matches(), sheet.platform
     refuse_other_lesson(sheet, people, lesson)
-    said = defaultdict(list)
+    matches, platform, everyone = Matches(), sheet.platform, list(people.values())
+    said = defaultdict(set)
     for known_as, student in told.items():
-        said[folded(student)].append(known_as)
+        said[folded(student)].add(known_as)
+    matches.pair(
+        {p.folder: said[folded(p.folder)] - _expired_ids(p, lesson) for p in everyone},
+        {row: [row.id, *row.others] for row in sheet.rows},
+    )
+    # Only the instructor's word takes a row out of the running: a namesake may be anyone else.
+    settled = set(matches.rows.values())
+    rows = [row for row in sheet.rows if row not in settled]
 
-    def pair(
-        students: Iterable[Person],
-        ours: Callable[[Person], Iterable[str]],
-        theirs: Callable[[Row], Iterable[str]],
-    ) -> None:
-        taken = {row.line for row in matches.rows.values()}
-        index: dict[str, dict[int, Row]] = defaultdict(dict)
-        for row in sheet.rows:
-            for key in filter(None, theirs(row)):
-                if row.line not in taken:
-                    index[folded(key)][row.line] = row
-        found = {
-            person.folder: {n: row for key in ours(person) for n, row in index[folded(key)].items()}
-            for person in students
-            if person.folder not in matches.rows and person.folder not in matches.doubts
-        }
-        claims = Counter(line for rows in found.values() for line in rows)
-        for student, rows in found.items():
-            if len(rows) == 1 and claims[next(iter(rows))] == 1:
-                (matches.rows[student],) = rows.values()
-            elif rows:
-                choices = " or ".join(map(str, list(rows.values())[:4]))
-                rivals = "" if len(rows) > 1 else ", but so may another student"
-                matches.doubts[student] = f"may be {choices}{rivals}"
-
-    def all_ids(row: Row) -> list[str]:
-        return [row.id, *row.others]
-
-    def said_of(person: Person) -> set[str]:
-        expired = {
-            s.id for n, s in person.senders.items() if s.platform == "Moodle" and n != lesson
-        }
-        return set(said[folded(person.folder)]) - expired
-
-    pair(people.values(), said_of, all_ids)
-    by_word = set(matches.rows)
-    pair(people.values(), lambda person: [person.id_on(platform, lesson)], lambda row: [row.id])
-    if platform == "Moodle":
-        for student in set(matches.rows) - by_word:
-            if not same_name(people[student].senders[lesson].name, matches.rows[student]):
-                matches.doubts[student] = f"has the number of {matches.rows.pop(student)}"
+    ids = {person.folder: [person.id_on(platform, lesson)] for person in everyone}
+    matches.pair(ids, {row: [row.id] for row in rows})
+    for student, row in list(matches.rows.items()) if platform == "Moodle" else []:
+        if row not in settled and not same_name(people[student].senders[lesson].name, row):
+            matches.doubts[student] = f"has the number of {matches.rows.pop(student)}"
 
     # Whoever has an id that is not in the sheet has left, or is in another section.
-    rest = [
-        p for p in people.values() if platform == "Brightspace" or not p.id_on(platform, lesson)
-    ]
-    # Moodle's numbers are nobody's own, so a folder called 12 is not participant 12.
-    own_ids = (lambda row: row.others) if platform == "Moodle" else all_ids
-    pair(rest, lambda person: [person.folder, person.email, person.lms_id], own_ids)
+    rest = [p for p in everyone if platform == "Brightspace" or not any(ids[p.folder])]
+    matches.pair(
+        {person.folder: [person.folder, person.email, person.lms_id] for person in rest},
+        # Moodle's numbers are nobody's own, so a folder called 12 is not participant 12.
+        {row: [*row.others, "" if platform == "Moodle" else row.id] for row in rows},
+    )
 
-    def names(person: Person) -> list[str]:
-        sender = person.senders.get(lesson)
-        return [name_key(sender.name if sender and sender.name else person.name)]
-
-    # Given name first or last? That is the same for a whole class, so Wei Li is never Li Wei.
-    ours = {name for person in rest for name in names(person)}
-    ways = range(len(sheet.rows[0].names))
-    if ways:
-        way = max(ways, key=lambda w: sum(name_key(row.names[w]) in ours for row in sheet.rows))
-        pair(rest, names, lambda row: [name_key(row.names[way])])
+    names = {person.folder: [_name(person, lesson)] for person in rest}
+    way = _name_order(sheet, {name for (name,) in names.values()})
+    matches.pair(names, {row: [name_key(row.names[way])] for row in rows if row.names})
     return matches
+
+
+def _expired_ids(person: Person, lesson: str) -> set[str]:
+    return {s.id for name, s in person.senders.items() if s.platform == "Moodle" and name != lesson}
+
+
+def _name(person: Person, lesson: str) -> str:
+    sender = person.senders.get(lesson)
+    return name_key(sender.name if sender and sender.name else person.name)
+
+
+def _name_order(sheet: Sheet, names: set[str]) -> int:
+    """Given name first, or last? A whole class is written one way, so Wei Li is never Li Wei."""
+    fits = Counter(
+        way for row in sheet.rows for way, name in enumerate(row.names) if name_key(name) in names
+    )
+    return 1 if fits[1] > max(fits[0], 1) else 0
 
 
 def same_name(name: str, row: Row) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
+from itertools import groupby
 from pathlib import Path
 
 from descentlab_course.course import Course
@@ -32,7 +33,7 @@ def collected(report: Collected, lesson: str) -> Iterator[str]:
         f"Kept under {ATTEMPTS}/ and not graded (--replace would make them count)",
         [f"{student}: {o}" for student, o in report.outcomes.items() if o not in IN_PLACE],
     )
-    yield from _list("Not placed", [f"{name}: {why}" for name, why in report.not_placed])
+    yield from _list("Not placed", list(_not_placed(report.not_placed)))
     if report.clutter:
         kinds = Counter(map(_kind_of_clutter, report.clutter))
         yield f"Clutter left out: {_tally(kinds)}."
@@ -63,7 +64,9 @@ def terms(course: Course, settings: Settings, lessons: Iterable[str]) -> Iterato
     yield f"Time zone: {settings.zone or 'not set'}. Late work: {_policy(settings.policy)}."
     for lesson in lessons:
         found = terms_in_force(course, lesson, settings)
-        own = f"; {_policy(found.policy)}" if found.policy != settings.policy else ""
+        own = (
+            f"; its own policy: {_policy(found.policy)}" if found.policy != settings.policy else ""
+        )
         if found.due or own:
             due = f"due {local(found.due, settings.zone)}" if found.due else "no due date"
             yield f"{lesson}: {due}{own}."
@@ -104,6 +107,16 @@ def _policy(policy: Policy) -> str:
     if policy.flagged_days is not None:
         parts.append(f"Canvas's LATE counts as day {policy.flagged_days}")
     return ", ".join(parts)
+
+
+def _not_placed(files: list[tuple[str, str]]) -> Iterator[str]:
+    """A student who zips a whole handout sends many spare files: they take one line."""
+    for (archive, why), group in groupby(files, lambda file: (file[0].split(".zip/")[0], file[1])):
+        names = [name for name, _ in group]
+        if len(names) > 3:
+            yield f"{len(names)} files in {archive}.zip: {why}"
+        else:
+            yield from (f"{name}: {why}" for name in names)
 
 
 def _kind_of_clutter(path: str) -> str:

@@ -53,6 +53,7 @@ def unpack(attempt: Attempt, notebooks: list[str], other_notebooks: set[str]) ->
                 continue
         found.append((path, str(entry.path), content))
 
+    loose = {str(entry.path) for _, entry in sent}
     home = _home([path for path, _, _ in found], notebooks, other_notebooks)
     for path, origin, content in found:
         if not path.is_relative_to(home) or path == home:
@@ -63,7 +64,8 @@ def unpack(attempt: Attempt, notebooks: list[str], other_notebooks: set[str]) ->
             _add(contents.files, path.relative_to(home), content)
             continue
         contents.left_out.append((origin, f"kept aside: {reason}"))
-        _add(contents.extras, path, content)
+        if origin in loose:  # the rest are in a zip that is kept whole
+            _add(contents.extras, path, content)
     contents.renamed = _restore_names(contents.files, notebooks, other_notebooks)
     return contents
 
@@ -71,7 +73,9 @@ def unpack(attempt: Attempt, notebooks: list[str], other_notebooks: set[str]) ->
 def digest(files: Files) -> str:
     summary = hashlib.sha256()
     for path, content in sorted(files.items()):
-        summary.update(str(path).encode("utf-8") + b"\0" + hashlib.sha256(content).digest())
+        summary.update(
+            str(path).encode("utf-8", "replace") + b"\0" + hashlib.sha256(content).digest()
+        )
     return summary.hexdigest()[:16]
 
 
