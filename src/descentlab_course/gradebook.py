@@ -12,7 +12,7 @@ from descentlab_course.course import Course
 from descentlab_course.grading import database as t
 from descentlab_course.grading.lesson import load_lesson
 from descentlab_course.grading.register import register
-from descentlab_course.grading.submission import read_submission, students_of
+from descentlab_course.grading.submission import students_of, submission_of
 from descentlab_course.results import Mark, Result, Status
 
 
@@ -42,7 +42,7 @@ class _Book:
     """All that the gradebook holds on one lesson, read in a few queries."""
 
     def __init__(self, db: sql.Connection, course: Course, lesson: str) -> None:
-        self.course, self.lesson, self.ignore = course, lesson, tuple(course.layout.ignore)
+        self.course, self.lesson = course, lesson
         cells = t.lesson_cells(db, lesson)
         self.tests_digest = t.tests_digest(cells)
         self.exercises = _exercises(course, lesson, cells)
@@ -84,7 +84,7 @@ class _Book:
             submitted_at=time,
         )
         if has_folder:
-            work = read_submission(self.course.submitted(student, self.lesson), self.ignore)
+            work = submission_of(self.course, student, self.lesson)
             # With no record, nbgrader's own steps graded it, and only the time shows a change.
             same = record.submission_digest == work.digest if record else time == work.submitted_at
             result = replace(result, submitted_at=work.submitted_at)

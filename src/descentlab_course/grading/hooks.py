@@ -2,6 +2,10 @@
 
 from traitlets.config import Config
 
+ADAPTER = "descentlab_course.grading.adapter"
+
 
 def configure(c: Config) -> None:
-    """Call this from nbgrader_config.py."""
+    """Call this from the nbgrader_config.py of any course."""
+    c.Autograde.exporter_class = f"{ADAPTER}.PipelineExporter"
+    c.HTMLExporter.preprocessors = [f"{ADAPTER}.EscapeNames"]

@@ -15,6 +15,8 @@ MAX_BYTES = 100 * 2**20
 MAX_ENTRIES = 2000
 MAX_DEPTH = 8
 CLUTTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", "._*", ".DS_Store", ".git", ".venv")
+RECEIPT = ".collected.json"  # what `descentlab collect` keeps beside the work
+LINKED = "the submitted folder is a link, and links are not followed"
 TIMESTAMP = "timestamp.txt"
 TIME_AND_ZONE = re.compile(r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?) *(\S*)")
 
@@ -28,10 +30,15 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)  # by path within the folder
     notes: list[str] = field(default_factory=list)  # what was left out
     refusal: str = ""  # why it cannot be graded at all
-    submitted_at: datetime | None = None
+    stamp: str = ""  # the text of timestamp.txt
+
+    @property
+    def submitted_at(self) -> datetime | None:
+        return parse_timestamp(self.stamp)
 
     @property
     def digest(self) -> str:
+        """Of the work alone: a corrected time needs no new grading."""
         digest = hashlib.sha256(ascii([self.notes, self.refusal]).encode())
         for name, content in self.files.items():
             digest.update(f"{name!a} {len(content)}".encode())
@@ -48,22 +55,24 @@ def students_of(course: Course, lesson: str) -> list[str]:
     return [name for name in names if os.path.lexists(course.submitted(name, lesson))]
 
 
+def submission_of(course: Course, student: str, lesson: str) -> Submission:
+    folder = course.submitted(student, lesson)
+    if folder.parent.name == student and folder.parent.is_symlink():
+        return Submission(refusal=LINKED)
+    return read_submission(folder, tuple(course.layout.ignore))
+
+
 def read_submission(folder: Path, ignore: tuple[str, ...] = ()) -> Submission:
     submission = Submission()
     try:
         if folder.is_symlink():
-            raise NeedsReview("the submitted folder is a link, and links are not followed")
-        _read_files(folder, ignore + CLUTTER, submission)
+            raise NeedsReview(LINKED)
+        _read_files(folder, (*ignore, *CLUTTER, RECEIPT), submission)
     except NeedsReview as problem:
         submission.refusal = str(problem)
     except OSError as error:
         submission.refusal = f"the submitted folder cannot be read ({error.strerror})"
-    if stamp := submission.files.get(TIMESTAMP, b"").decode("utf-8-sig", "replace").strip():
-        submission.submitted_at = parse_timestamp(stamp)
-        if submission.submitted_at is None:
-            submission.notes.append(
-                f"{TIMESTAMP} was not used, as {stamp[:60]!r} is not a time with a clear zone."
-            )
+    submission.stamp = submission.files.pop(TIMESTAMP, b"").decode("utf-8-sig", "replace").strip()
     return submission
 
 
