@@ -1,15 +1,17 @@
 """What a course's nbgrader_config.py switches on, for nbgrader's own commands and pages."""
 
 import os
-from importlib import import_module
 from pathlib import Path
 
 from traitlets.config import Config
 
 from descentlab_course.course import put_scripts_on_path
+from descentlab_course.grading import hooks as grading_hooks
+from descentlab_course.pages import hooks as page_hooks
+from descentlab_course.platforms import hooks as platform_hooks
 
-SAVE_CELLS = "nbgrader.preprocessors.SaveCells"
-# nbgrader's list, with Blanks in place of ClearSolutions and the leak check at the end.
+SAVE_CELLS = "descentlab_course.grading.adapter.RegisterCells"
+# nbgrader's list, with our own ClearSolutions and SaveCells, and the leak check at the end.
 RELEASE_STEPS = [
     "nbgrader.preprocessors.IncludeHeaderFooter",
     "nbgrader.preprocessors.InstantiateTests",
@@ -38,8 +40,5 @@ def configure(c: Config, root: Path) -> None:
         # With no hub, a folder of the course lets an instructor try the Assignment List.
         (root / "exchange").mkdir(exist_ok=True)
         c.Exchange.root = str(root / "exchange")
-    for part in ("grading", "platforms", "pages"):
-        try:
-            import_module(f"descentlab_course.{part}.hooks").configure(c)
-        except ModuleNotFoundError:
-            pass
+    for hooks in (grading_hooks, platform_hooks, page_hooks):
+        hooks.configure(c)

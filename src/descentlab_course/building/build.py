@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 from nbgrader.nbgraderformat import ValidationError
 
+from descentlab_course.building import sample
 from descentlab_course.building.release import make_release
 from descentlab_course.building.running import check_solutions
 from descentlab_course.building.walkthrough import make_walkthrough
@@ -19,7 +20,7 @@ from descentlab_course.gradebook import register_lesson
 WALKTHROUGHS = "notebooks"
 
 
-def build(course: Course, lessons: list[str]) -> None:
+def build(course: Course, lessons: list[str], with_sample: bool = False) -> None:
     course.private.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=course.private) as folder:
         staging = Path(folder)
@@ -37,6 +38,8 @@ def build(course: Course, lessons: list[str]) -> None:
                 shutil.move(release, staging / f"old-{lesson}")
             shutil.move(staging / "release" / lesson, release)
         shutil.copytree(staging / WALKTHROUGHS, course.root / WALKTHROUGHS, dirs_exist_ok=True)
+        if sample.LESSON in lessons and (with_sample or sample.has_sample(course)):
+            sample.make_sample(course, staging / "sample")
 
 
 def _stage(course: Course, lesson: str, staging: Path) -> None:

@@ -22,7 +22,8 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def make_walkthrough(source: NotebookNode, folder: Path, last: NotebookNode | None) -> NotebookNode:
     """`last` is the walkthrough of the build before, if there was one."""
-    walkthrough = run(explained(source), folder)
+    # Even if the build is started from a notebook, pictures are drawn, and drawn for no browser.
+    walkthrough = run(explained(source), folder, NBGRADER_EXECUTION="", JPY_SESSION_NAME="")
     walkthrough.metadata = copy.deepcopy(source.metadata)
     before = {cell.get("id"): cell for cell in last.cells} if last else {}
     for cell in walkthrough.cells:

@@ -39,7 +39,8 @@ def init(folder: Path) -> None:
 
 @click.command()
 @click.argument("lessons", metavar="[LESSON]...", nargs=-1)
-def build(lessons: tuple[str, ...]) -> None:
+@click.option("--sample", is_flag=True, help="Also make a made-up sample in autograded/.")
+def build(lessons: tuple[str, ...], sample: bool) -> None:
     """Regenerate release/ and notebooks/ from source/.
 
     If a solution fails its tests, or a release would leak a solution or a hidden test, nothing
@@ -50,7 +51,7 @@ def build(lessons: tuple[str, ...]) -> None:
 
     course = Course.open()
     chosen = course.lessons(*lessons)
-    build(course, chosen)
+    build(course, chosen, sample)
     click.echo(f"Built {', '.join(chosen)}.")
 
 
