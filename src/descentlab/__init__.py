@@ -3,10 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from descentlab import blanks
+from descentlab.checks import check, diagnose, drawn, progress
+
 if TYPE_CHECKING:
     from descentlab import data, draw, explore, maths
 
-__all__ = ["data", "draw", "explore", "maths"]
+__all__ = ["check", "data", "diagnose", "draw", "drawn", "explore", "maths", "progress"]
+
+blanks.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from time import perf_counter
+from time import perf_counter, thread_time
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -27,6 +27,11 @@ PRINT_LIMIT = 10_000
 # One pause between two lines counts for at most this share of the time limit, so that a slow
 # import or a stalled machine is not taken for an endless loop.
 LONGEST_PAUSE = 0.4
+# A call that has had under half of its time on the processor was kept waiting by a busy machine,
+# or is asleep. It is given this many more tenths of the limit, one at a time.
+EXTENSIONS = 8
+# `while True: pass` on one line is a jump to itself, for which Python 3.11 reports no new line.
+_SELF_JUMP = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class Stopped(BaseException):
@@ -140,7 +145,9 @@ class _Watch:
 
     def __init__(self, seconds: float) -> None:
         self.outcome = Outcome()
-        self.left = seconds
+        self.seconds = self.left = seconds
+        self.extensions = EXTENSIONS
+        self.cpu_at_start = thread_time()
         self.longest_pause = seconds * LONGEST_PAUSE
         self.then = perf_counter()
 
@@ -148,6 +155,8 @@ class _Watch:
         code, caller = frame.f_code, frame.f_back
         if is_learners(code.co_filename):
             self.outcome.frames[code] = frame
+            if _SELF_JUMP in code.co_code:
+                frame.f_trace_opcodes = True
             return self.on_line
         if caller is not None and caller.f_trace is not None:
             called = (frame.f_globals.get("__name__", ""), code.co_name)
@@ -156,16 +165,24 @@ class _Watch:
         return None
 
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if event == "line":
+        if event == "line" or event == "opcode":
             self.outcome.lines_run += 1
             now = perf_counter()
             pause, self.then = now - self.then, now
             self.left -= pause if pause < self.longest_pause else self.longest_pause
-            if self.left < 0:
+            if self.left < 0 and not self.extended():
                 self.stop(frame)
         elif event == "return" and arg is None:
             self.outcome.gave_none.add(frame.f_code)
         return frame.f_trace
+
+    def extended(self) -> bool:
+        starved = thread_time() - self.cpu_at_start < self.seconds / 2
+        if self.outcome.place or not starved or not self.extensions:
+            return False
+        self.extensions -= 1
+        self.left += self.seconds / 10
+        return True
 
     def stop(self, frame: FrameType) -> NoReturn:
         if self.outcome.place is None:

@@ -49,8 +49,10 @@ def test_the_line_of_an_endless_loop_is_its_while():
 
 
 def test_input_is_refused_even_in_a_loop_that_swallows_errors():
-    outcome = guarded(function("while True:\n    try: input('?')\n    except: pass"))
-    assert "input() on line 3" in outcome.problem
+    outcome = guarded(
+        function("while True:\n    try:\n        input('?')\n    except:\n        pass")
+    )
+    assert "input() on line 4" in outcome.problem
 
 
 def test_one_long_pause_is_not_an_endless_loop():

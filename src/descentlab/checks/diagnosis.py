@@ -1,0 +1,177 @@
+"""Work out why an answer is wrong: a named cause where one fits, otherwise what was seen."""
+
+import math
+import re
+from itertools import combinations
+from typing import Any
+
+from descentlab.checks.crashes import PLACEHOLDER, UNWRITTEN, explain_crash, explain_overrun
+from descentlab.checks.evidence import Clues, Finding, Run, read_runs
+from descentlab.checks.matching import Matcher, rounding_step
+from descentlab.checks.model import Exercise, Trial
+from descentlab.checks.patterns import describe
+from descentlab.checks.values import close, numbers_in
+
+FLOOR = "`//`{line} divides and then rounds down to a whole number. Ordinary division is `/`."
+ROUNDED = (
+    "The result is rounded{line}. Return every digit, because later steps build on this value; "
+    "round only when you print."
+)
+ONE_PASS = (
+    "The function stops after one pass of the loop. Look at how far the `return`{line} is indented."
+)
+_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
+# A variable that lacks one of these steps may just be a stage on the way to the result.
+_UNFINISHED = ("missing-", "one-gradient", "sign-", "swapped-", "extra-", "unfilled-", "wrong-loop")
+
+
+def explain(
+    exercise: Exercise, trial: Trial, runs: list[Run], clues: Clues
+) -> tuple[Run, list[Finding]]:
+    """The run to show as the example, and what to say about it."""
+    example = next((run for run in runs if not run.right), runs[0])
+    changed = next((run.changed for run in runs if run.changed), "")
+    found: list[Finding] = []
+    if crash := explain_crash(exercise, runs, clues):
+        example, found = crash[0], [crash[1]]
+    elif not all(run.right for run in runs):
+        found = _causes(exercise, runs, clues)
+        if clues.globals and not (found and not clues.unread and _exact(exercise, runs, clues)):
+            found = _globals(exercise, trial, clues)
+    if changed:
+        why = (
+            f"It changes the `{changed}` that it is given, so the caller's own data is different "
+            "afterwards. Assigning to an element, or an operator such as `-=`, alters the "
+            "original; put the result under a new name."
+        )
+        found = [each for each in found if each.id != "integer-output-array"]
+        found.append(Finding("mutates-input", why))
+    elif not found and not example.error:
+        found = describe(exercise, trial, runs, clues)
+    return example, found
+
+
+def _exact(exercise: Exercise, runs: list[Run], clues: Clues) -> bool:
+    """Whether one known mistake accounts for every value, so that a global is not to blame."""
+    matcher = Matcher(exercise, clues)
+    return bool(matcher.find(runs, matcher.singles()))
+
+
+def _globals(exercise: Exercise, trial: Trial, clues: Clues) -> list[Finding]:
+    names = " and ".join(f"`{name[:30]}`" for name in list(clues.globals)[:3])
+    why = (
+        f"It reads {names} from the notebook{{line}}, so it can be right only for that data. "
+        "Work everything out from the function's own arguments."
+    )
+    found = [Finding("uses-global", why, next(iter(clues.globals.values())))]
+    if clues.without_globals is not None:
+        runs = read_runs(exercise, trial, clues.without_globals)
+        if not any(run.error for run in runs) and not all(run.right for run in runs):
+            matcher = Matcher(exercise, clues)
+            more = matcher.find(runs, matcher.singles()) or []
+            found += [each for each in more if not str(each.id).startswith("hard-coded")]
+    return found
+
+
+def _causes(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
+    returned = [run for run in runs if not run.error]
+    overrun = explain_overrun(runs, clues)
+    if len(returned) < 2 or all(run.right for run in returned):
+        return [overrun] if overrun else []
+    # A wrong run rules most explanations out at once, so it goes first.
+    returned.sort(key=lambda run: run.right)
+    matcher = Matcher(exercise, clues)
+    numbers = numbers_in([run.got for run in returned])
+    constant = all(run.got == returned[0].got for run in returned)
+    if not any(numbers) and set(exercise.inputs) <= set(clues.unread):
+        return [Finding("unfilled-blank", UNWRITTEN)]
+    if all(run.got is None for run in returned):
+        known = matcher.find(returned, matcher.singles())
+        return known or _nothing_returned(matcher, returned, clues)
+    if "placeholder" in clues.signs and _has_gap([run.got for run in returned]):
+        return [clues.finding("unfilled-blank", PLACEHOLDER, "placeholder")]
+    if constant and numbers and not any(numbers):
+        if "floor" in clues.signs:
+            return [clues.finding("integer-division", FLOOR, "floor")]
+        if clues.unread:
+            return [Finding("unfilled-blank", UNWRITTEN)]
+    if constant and any(numbers) and clues.unread:
+        why = (
+            "It returns the same thing whatever it is given. Work the result out from the "
+            "arguments; a typed-in value fits only one set of data."
+        )
+        return [Finding("hard-coded-value", why)]
+    found = _by_values(matcher, returned, clues)
+    if found is not None:
+        return found
+    if "one-pass" in clues.signs:
+        return [clues.finding("return-inside-loop", ONE_PASS, "return")]
+    if "overwritten" in clues.signs and clues.unread:
+        why = "An argument is given a new value{line} before it is used, so what was passed in is lost."
+        return [clues.finding("hard-coded-value", why, "overwritten")]
+    return [overrun] if overrun else []
+
+
+def _has_gap(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_gap, value))
+    return value in (None, {"object": "ellipsis"}) or (type(value) is float and math.isnan(value))
+
+
+def _by_values(matcher: Matcher, runs: list[Run], clues: Clues) -> list[Finding] | None:
+    """The simplest explanation wins: one mistake, then rounding, then two."""
+    found = matcher.find(runs, matcher.singles())
+    if found is not None:
+        return found
+    step = 1.0 if "floor" in clues.signs else rounding_step(runs)
+    coarse = clues.finding("rounded-result", ROUNDED, "round")
+    if "floor" in clues.signs:
+        coarse = clues.finding("integer-division", FLOOR, "floor")
+    elif step is None and "round" in clues.signs:
+        step = 0.05 * max(abs(number) for number in numbers_in(runs[0].want))
+    elif not (clues.show("round") or clues.show("int") or (step and step < 1e-2)):
+        step = None
+
+    def roughly(run: Run, value: Any) -> bool:
+        return close(run.got, value, 1e-9, step or 0)
+
+    if step and all(roughly(run, run.want) for run in runs):
+        return [coarse]
+    found = matcher.find(runs, matcher.usual_pairs())
+    if found is None and step and (rough := matcher.find(runs, matcher.singles(), roughly)):
+        return [*rough, coarse]
+    return matcher.find(runs, matcher.rare_pairs()) if found is None else found
+
+
+def _nothing_returned(matcher: Matcher, runs: list[Run], clues: Clues) -> list[Finding]:
+    """None came back. What was printed, or left in a variable, may show a second mistake."""
+
+    def printed(run: Run, value: Any) -> bool:
+        shown = [float(text) for text in _NUMBER.findall(run.printed)][-200:]
+        return all(any(close(s, n, 1e-3, 0.006) for s in shown) for n in numbers_in(value))
+
+    def kept(run: Run, value: Any) -> bool:
+        pairs = [list(pair)[::way] for pair in combinations(run.locals, 2) for way in (1, -1)]
+        held = run.locals + (pairs if isinstance(value, tuple) else [])
+        return any(close(each, value, 1e-9) for each in held)
+
+    shows_answer = all(printed(run, run.want) for run in runs)
+    once = len({run.printed.count("\n") for run in runs}) == 1
+    if shows_answer or (once and all(_NUMBER.search(run.printed) for run in runs)):
+        why = (
+            "It prints its result{line} but does not return it. `print` shows a value to you; "
+            "only `return` hands it to the code that called the function."
+        )
+        first = clues.finding("print-instead-of-return", why, "print")
+        slips = [s for s in matcher.singles() if s[0].mistake.id != "swapped-return-order"]
+        return [first, *([] if shows_answer else matcher.find(runs, slips, printed) or [])]
+    if clues.show("return placeholder"):
+        return [clues.finding("unfilled-blank", PLACEHOLDER, "placeholder")]
+    why = (
+        "Nothing is handed back. A function gives `None` unless it reaches a `return` with a value."
+    )
+    found = [Finding("missing-return", why)]
+    if not all(kept(run, run.want) for run in runs):
+        slips = [(s,) for s in matcher.usual if not s.mistake.id.startswith(_UNFINISHED)]
+        found += matcher.find(runs, slips, kept) or []
+    return found

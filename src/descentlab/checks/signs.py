@@ -1,0 +1,129 @@
+"""Signs in a wrong answer's bytecode that help to explain it. They never decide a verdict.
+
+Bytecode is there even when the source is not, and comments and spelling do not affect it.
+"""
+
+import dis
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from descentlab.frames import Place
+
+_OPERATORS = {"^": "caret", "//": "floor", "/": "divides", "**": "power"}
+_NAMES = {
+    "adds": {"sum", "fsum", "mean", "dot", "append", "average"},
+    "column": {"reshape", "newaxis", "expand_dims", "atleast_2d", "vstack", "column_stack", "c_"},
+    "int": {"int", "int32", "int64"},
+    "like": {"zeros_like", "empty_like", "ones_like", "full_like", "copy", "dtype"},
+    "round": {"round", "around", "rint"},
+    "sums": {"sum", "mean", "dot"},
+}
+_CONSTANT = ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST")
+
+
+class Signs:
+    """Where each sign first shows in the learner's functions, and the numbers typed in them."""
+
+    def __init__(self, codes: list[CodeType], notebook: dict[str, Any]) -> None:
+        self.places: dict[str, Place] = {}
+        self.numbers: list[float] = []
+        self.globals: dict[str, Place] = {}  # the notebook's data that the code reads
+        self.read: set[str] = set()
+        self.stored: set[tuple[str, int]] = set()
+        self.overwritten: set[str] = set()  # arguments given a new value before they are read
+        for code in codes:
+            self._scan(code, notebook, main=code is codes[0])
+
+    def _scan(self, code: CodeType, notebook: dict[str, Any], main: bool) -> None:
+        steps = list(dis.get_instructions(code))
+        arguments = code.co_varnames[: code.co_argcount]
+        loads: set[tuple[str, int]] = set()
+        for i, step in enumerate(steps):
+            line = (step.positions and step.positions.lineno) or code.co_firstlineno
+            place = Place(code.co_filename, line)
+            for sign in _signs_at(steps, i, main):
+                if sign == "loop" and "loop" in self.places and step.opname == "FOR_ITER":
+                    self.places.setdefault("second-loop", place)
+                self.places.setdefault(sign, place)
+            for action, name in _variables(step):
+                if action == "LOAD":
+                    loads.add((name, line))
+                    self.read.update([name] if main else [])
+                    continue
+                self.stored.add((name, line))
+                if (name, line) in loads and steps[i - 1].argrepr in ("+", "-", "+=", "-="):
+                    self.places.setdefault("adds", place)
+                if main and name in arguments and name not in self.read:
+                    self.overwritten.add(name)
+                    self.places.setdefault("overwritten", place)
+            if step.opname in _CONSTANT:
+                typed = step.argval if isinstance(step.argval, tuple) else [step.argval]
+                self.numbers += [float(n) for n in typed if _is_number(n)]
+            elif step.opname == "LOAD_GLOBAL" and _is_data(step.argval, notebook):
+                self.globals.setdefault(step.argval, place)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e300
+
+
+def _is_data(name: str, notebook: dict[str, Any]) -> bool:
+    """Whether a global is data. A number named in capitals is taken for a constant."""
+    value = notebook.get(name)
+    if isinstance(value, int | float | np.number):
+        return not (name.isupper() and len(name) > 1) and name not in ("inf", "nan", "pi")
+    return isinstance(value, np.ndarray | list | tuple) or hasattr(value, "iloc")
+
+
+def _variables(step: dis.Instruction) -> Iterator[tuple[str, str]]:
+    """The local variables that an instruction loads or stores. Some instructions do two."""
+    if any(kind in step.opname for kind in ("_FAST", "_DEREF", "_CLOSURE")):
+        actions = [word for word in step.opname.split("_") if word in ("LOAD", "STORE")]
+        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        yield from zip(actions, names, strict=False)
+
+
+def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]:
+    step, before, after = steps[i], steps[i - 1], steps[(i + 1) % len(steps)]
+    if step.opname == "BINARY_OP":
+        if sign := _OPERATORS.get(step.argrepr.rstrip("=")):
+            yield sign
+        if step.argrepr in ("+=", "-="):
+            yield "adds"
+        if step.argrepr == "*" and before.opname in _CONSTANT and before.argval == 2:
+            yield "times-two-last" if steps[i - 2].argrepr == "/" else "times-two"
+    elif step.opname == "FOR_ITER":
+        yield "loop"
+        body = [s for s in steps[i:] if s.offset < step.argval]
+        if not any("BACKWARD" in s.opname for s in body):
+            yield "one-pass"
+    elif "BACKWARD" in step.opname:
+        yield "loop"
+    elif step.opname.startswith("RETURN") and step.opname != "RETURN_GENERATOR" and main:
+        source = step if step.opname == "RETURN_CONST" else before
+        if not (source.opname in _CONSTANT and source.argval is None):
+            yield "return"
+    elif step.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD"):
+        yield from (sign for sign, names in _NAMES.items() if step.argval in names)
+        if step.argval == "print":
+            yield "print"
+    elif step.opname == "COMPARE_OP":
+        yield "compares"
+    elif step.opname == "STORE_SUBSCR":
+        yield "stores"
+    elif step.opname in _CONSTANT:
+        typed = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if any(value is None or value is ... for value in typed):
+            if after.opname == "BUILD_TUPLE" and before.opname == "BUILD_SLICE":
+                yield "column"
+            elif not any(
+                word in later.opname
+                for later in steps[i + 1 : i + 3]
+                for word in ("BUILD_SLICE", "BINARY_SLICE", "IS_OP", "IMPORT")
+            ) and not (after.opname == "RETURN_VALUE" and step.argval is None):
+                yield "placeholder"
+        if 2 in typed or 0.5 in typed:
+            yield "two"
