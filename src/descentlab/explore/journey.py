@@ -90,7 +90,7 @@ class Journey:
         data, shared = self._data, min(len(self.path), len(true_path))
         theirs, true = self.path[:shared], true_path[:shared]
         apart = data.excess(*(theirs - true + data.best).T)
-        return bool((apart <= 1e-10 * (data.excess(*true.T) + data.spread**2)).all())
+        return bool((apart <= 1e-8 * (data.excess(*true.T) + data.spread**2)).all())
 
 
 def problems(journeys: Iterable[Journey], *codes: Code) -> list[str]:

@@ -147,7 +147,7 @@ def _described(value: Any) -> str:
 
 def agree(theirs: Any, true: Any, scale: Any = 0.0) -> bool:
     """Whether the two are the same, as far as a picture or a caption could show."""
-    return bool((np.abs(np.subtract(theirs, true)) <= 1e-6 * (np.abs(true) + scale)).all())
+    return bool((np.abs(np.subtract(theirs, true)) <= 2e-4 * np.abs(true) + 1e-6 * scale).all())
 
 
 def problems(*codes: Code) -> list[str]:

@@ -8,6 +8,7 @@ import asyncio
 import html
 import io
 import threading
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,8 +66,7 @@ class Explorer:
         self._words = widgets.HTML().add_class("dl-caption")
         self._fold = widgets.Layout()
         self._layers = {
-            layer: widgets.Image(format="svg+xml", layout=self._fold)
-            for layer in sorted(scene.layers)
+            layer: widgets.Image(format="url", layout=self._fold) for layer in sorted(scene.layers)
         }
         scene.background()
         self.refresh()
@@ -79,7 +79,8 @@ class Explorer:
         with self._drawing, np.errstate(all="ignore"):
             self.caption = self._draw(**{name: c.value for name, c in self.controls.items()})
             for layer, svg in self.scene.changed_layers().items():
-                self._layers[layer].value = svg
+                # As an address, because raw bytes take a detour through another browser process.
+                self._layers[layer].value = b"data:image/svg+xml;base64," + b64encode(svg)
             folded = (self.scene.shown_height - self.scene.height) / self.scene.width
             self._fold.margin = f"0 0 {folded:.2%} 0"
             self._words.value = self.caption.html()
@@ -117,7 +118,6 @@ class Explorer:
         picture.layout.max_width = f"{self.scene.width}px"
         boxes = [control.box or control.widget for control in self.controls.values()]
         controls = widgets.Box(boxes, layout={"flex_flow": "row wrap"})
-        about = widgets.HTML(f"<style>{_CSS}</style>{html.escape(self.about)}").add_class(
-            "dl-about"
-        )
+        about = widgets.HTML(f"<style>{_CSS}</style>{html.escape(self.about)}")
+        about.add_class("dl-about")
         return widgets.VBox([controls, picture, about, self._words]).add_class("dl-explorer")

@@ -121,7 +121,7 @@ def fineness(path: Array) -> float:
 
 
 def drawable(path: Array, window: Window) -> Array:
-    """The path thinned to a few hundred points, and cut short once it has left the view for good."""
+    """The path thinned to a few hundred points, and cut once it has left the view for good."""
     centre, half = window.centre, window.half
     for last_seen in np.flatnonzero(window.holds(path))[-1:]:
         path = path[: last_seen + 4]  # later swings would only paint the map over

@@ -59,6 +59,7 @@ def build(
         )
         for rate, colour, dashes in zip(rates, style.OTHERS, style.DASHES, strict=False)
     ]
+    ends = [Point(contours, colour) for colour in style.OTHERS[: len(rates)]]
     name = "slider's α" if rates else "this run"
     guide = Track(contours, curves, surface, **style.TRUE)
     track = Track(contours, curves, surface, beads=True, color=style.MODEL, lw=1.8, label=name)
@@ -71,9 +72,10 @@ def build(
 
     def draw(alpha: float, step: int, w: float, b: float, turn: int) -> Caption:
         surface.turn(turn)
-        for rival, other, rate in zip(rivals, others, rates, strict=True):
+        for rival, other, end, rate in zip(rivals, others, ends, rates, strict=True):
             rival.follow(rate, (w, b))
             other.move(rival, step)
+            end.follow(rival.path[: step + 1])
         journey.follow(alpha, (w, b))
         track.move(journey, step)
         guide.move_truly(journey, step)
