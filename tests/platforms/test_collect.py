@@ -1,12 +1,16 @@
 """Recognising downloads, keeping attempts, and refusing what is unsafe."""
 
+import shutil
 import stat
 import zipfile
 from datetime import datetime
 
 import pytest
 from filelock import FileLock
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from nbgrader.api import Gradebook
+from pathvalidate import is_valid_filename
 from platforms.helpers import (
     LESSON,
     NOTEBOOK,
@@ -24,6 +28,7 @@ from platforms.helpers import (
     zip_bytes,
 )
 
+from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
 from descentlab_course.platforms import archive
 from descentlab_course.platforms.collect import collect
@@ -276,3 +281,21 @@ def test_two_collects_cannot_run_at_once(course):
     course.private.mkdir(exist_ok=True)
     with FileLock(course.private / "collect.lock"):
         refused(course, download(course, {"ada.ipynb": ""}), "Another")
+
+
+PART = st.text('aA.é́ :*"\t', min_size=1, max_size=3).filter(lambda part: part != "..")
+PATH = st.lists(PART | st.sampled_from(["CON", NOTEBOOK, "x" * 300]), min_size=1, max_size=3)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40, database=None)
+@given(st.lists(PATH, min_size=1, max_size=6, unique_by=tuple))
+def test_whatever_files_are_called_each_is_kept_or_listed(empty_course, tmp_path_factory, paths):
+    course = Course.open(shutil.copytree(empty_course, tmp_path_factory.mktemp("any") / "course"))
+    files = {moodle_file("A", 1, "/".join(path)): str(n) for n, path in enumerate(paths)}
+    files = {name: text for name, text in files.items() if "." not in name.split("/")}
+    report = collect(course, LESSON, download(course, files | {moodle_file("B", 2): "b"}))
+    on_disk = {content.decode() for content, _ in snapshot(course).values()}
+    missing = [name for name, text in files.items() if text not in on_disk]
+    assert len(missing) == len(report.clutter)
+    assert all(is_valid_filename(path.name, platform="universal") for path in snapshot(course))
+    assert len({str(path).lower() for path in snapshot(course)}) == len(snapshot(course))

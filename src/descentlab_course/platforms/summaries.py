@@ -75,7 +75,8 @@ def terms(course: Course, settings: Settings, lessons: Iterable[str]) -> Iterato
 
 
 def exported(results: list[Result], path: Path) -> Iterator[str]:
-    yield f"Wrote {path}: {_tally(Counter(result.status for result in results)) or 'no students'}."
+    counts = Counter(result.status for result in results).most_common()
+    yield f"Wrote {path}: {', '.join(f'{status} ({n})' for status, n in counts) or 'no students'}."
     review = [f"{r.student}: {r.reason}" for r in results if r.status is Status.NEEDS_REVIEW]
     yield from _list("No score, as they need review", review)
 
@@ -124,7 +125,7 @@ def _kind_of_clutter(path: str) -> str:
     return next((part for part in parts if part.startswith((".", "__"))), parts[-1])
 
 
-def _tally(counts: Counter[str] | Counter[Status]) -> str:
+def _tally(counts: Counter[str]) -> str:
     return ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
 
 
