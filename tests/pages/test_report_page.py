@@ -31,8 +31,17 @@ CLASS = [
 
 def test_the_page_opens_with_the_hardest_exercise_and_its_commonest_mistake():
     top = text_of(CLASS).partition("Teach again")[2].partition("Spread of marks")[0]
-    assert top.strip().startswith(f"hard: 3 of 6 missed it. {mistake_title('missing-half')} (3)")
+    assert top.strip().startswith(f"hard: 3 of 6 got it wrong. {mistake_title('missing-half')} (3)")
     assert "easy" not in top
+
+
+@pytest.mark.parametrize(("failed", "words"), [(3, "3 of 15 got it"), (2, "Nothing stands out")])
+def test_a_fifth_of_the_class_is_enough_to_teach_again(failed, words):
+    assert words in text_of([result(wrong("a"))] * failed + [result(mark("a"))] * (15 - failed))
+
+
+def test_a_pass_rate_is_not_rounded_up_to_everybody():
+    assert "a 99%" in text_of([result(wrong("a"))] + [result(mark("a"))] * 999)
 
 
 def test_work_with_no_mark_is_listed_and_never_counted_as_zero():

@@ -51,7 +51,7 @@ def feedback(lesson: str | None) -> None:
     course = Course.open()
     for name, results in _submitted_lessons(course, lesson):
         written = write_feedback(course, name, results)
-        place = course.feedback("STUDENT", name).relative_to(course.root)
+        place = course.feedback("STUDENT", name)
         click.echo(f"{name}: wrote feedback for {len(written)}, in {place}.")
         for status, count in Counter(result.status for result in written).items():
             if status != Status.GRADED:

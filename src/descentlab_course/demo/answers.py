@@ -59,7 +59,7 @@ def made_up_submission(course: Course, lesson: str, rng: Random, wrong: bool) ->
         chosen.update(rng.choices(slips, weights, k=rng.choice([1, 1, 2, 2, 3])))
     for place, code in chosen.items():
         notebook.cells[place].source = _in_own_words(code, rng)
-    notebook.cells[answers[0].place].source += f"\n# {student}"
+    notebook.cells[answers[-1].place].source += f"\n# {student}"
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and is_solution(cell):
             cell.source = f"{rng.choice(OPENINGS)} {rng.choice(ENDINGS)}"

@@ -4,6 +4,10 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 [ -d "$root/source" ] || root=$(dirname "$root")
 
+# Where the kernel cannot confine students' code, it runs as `nobody`, who must be able to read Python.
+umask 022
+chmod a+rx "$root"
+
 # The default image's Python is too old for descentlab, and Gradescope's own harness depends on it.
 # So uv makes a separate environment, and fetches a Python for it if the image has none that fits.
 if ! command -v uv > /dev/null; then

@@ -11,6 +11,7 @@ from descentlab_course.pages.feedback import feedback_page, prepare_folder
 from descentlab_course.pages.rendering import lesson_title
 from descentlab_course.pages.withdraw import page_names
 from descentlab_course.platforms.late import final_results
+from descentlab_course.platforms.settings import load_settings
 from descentlab_course.results import Result
 
 
@@ -20,6 +21,7 @@ class FeedbackExporter(Exporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.course = Course(self.config, kwargs["parent"].coursedir)
+        self.zone = load_settings(self.course).zone
         self.lessons: dict[str, tuple[str, dict[str, Result]]] = {}
 
     @default("file_extension")
@@ -34,7 +36,8 @@ class FeedbackExporter(Exporter):
         title, results = self.lessons[lesson]
         self._remove_copies(student, lesson)
         prepare_folder(self.course, student, lesson)
-        return feedback_page(results[student], title), {**resources, "output_extension": ".html"}
+        page = feedback_page(results[student], title, self.zone)
+        return page, {**resources, "output_extension": ".html"}
 
     def _remove_copies(self, student: str, lesson: str) -> None:
         """nbgrader has just copied in the files beside the autograded notebook: the marker's."""

@@ -3,33 +3,37 @@
 A result holds no solution, hidden test or traceback, so there is nothing to filter out.
 """
 
+import glob
 import secrets
+from datetime import tzinfo
 from pathlib import Path
 
 from descentlab_course.course import Course
 from descentlab_course.pages.rendering import lesson_title, render
 from descentlab_course.pages.withdraw import page_names
+from descentlab_course.platforms.settings import load_settings
 from descentlab_course.results import Result, Status
 
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 
 
-def feedback_page(result: Result, title: str) -> str:
-    return render("feedback.html", result=result, title=title, Status=Status)
+def feedback_page(result: Result, title: str, zone: tzinfo | None = None) -> str:
+    return render("feedback.html", zone, result=result, title=title, Status=Status)
 
 
 def write_feedback(course: Course, lesson: str, results: list[Result]) -> list[Result]:
     """Replace all of the lesson's pages, and return the results that have one."""
     names, title = page_names(course, lesson), lesson_title(course, lesson)
+    zone = load_settings(course).zone
     # The old pages go first, so that none is left over even if this run is interrupted.
-    folders = course.feedback("*", lesson).relative_to(course.root)
     for name in names:
-        for page in course.root.glob(str(folders / name)):
-            page.unlink()
+        anyones = glob.escape(str(course.feedback("\0", lesson) / name)).replace("\0", "*")
+        for page in glob.glob(anyones):  # noqa: PTH207 (feedback/ may be set to lie anywhere)
+            Path(page).unlink()
     handed_in = [result for result in results if result.status != Status.NOT_SUBMITTED]
     for result in handed_in:
         folder = prepare_folder(course, result.student, lesson)
-        html = feedback_page(result, title)
+        html = feedback_page(result, title, zone)
         for name in names:
             (folder / name).write_text(html, encoding="utf-8")
     return handed_in

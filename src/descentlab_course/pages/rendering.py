@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,8 +25,15 @@ LEXER = PythonLexer(stripnl=False)  # a message may name a line, so blank ones m
 FORMATTER = HtmlFormatter(nowrap=True)
 
 
-def render(template: str, **values: Any) -> str:
-    page = _environment().get_template(template).render(written=datetime.now(UTC), **values)
+def render(template: str, zone: tzinfo | None, **values: Any) -> str:
+    """`zone` is the course's time zone, if it has one."""
+
+    def moment(time: datetime) -> str:
+        local = time.astimezone(zone or UTC)
+        return f"{local.day} {local:%B %Y, %H:%M %Z}"
+
+    now = datetime.now(UTC)
+    page = _environment().get_template(template).render(moment=moment, written=now, **values)
     # A notebook's JSON can hold half of a surrogate pair, which no file can.
     return page.encode("utf-8", "replace").decode("utf-8")
 
@@ -49,13 +56,19 @@ def points(value: float) -> str:
     return f"{round(value, 2) + 0:g}"
 
 
+def percent(share: float) -> str:
+    """0% and 100% are kept for nobody and everybody, however large the class."""
+    return f"{min(max(float(share), 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
 def clipped(text: str) -> str:
     return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}\n[the rest is left out]"
 
 
 def with_code(text: str) -> Markup:
-    """The text, escaped, with whatever stands in backticks set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+    """The text, escaped, with quoted lines (`  8 | ...`) and what is in backticks set as code."""
+    code = r"(?m)^( +\d+ \| .*)|`([^`\n]+)`"
+    return Markup(re.sub(code, r"<code>\1\2</code>", str(escape(text))))
 
 
 @lru_cache(maxsize=1024)
@@ -83,8 +96,7 @@ def _environment() -> Environment:
         code_lines=code_lines,
         has_marks=has_marks,
         mistake_title=mistake_title,
-        moment=lambda time: f"{time.day} {time:%B %Y, %H:%M} UTC",
-        percent=lambda share: f"{share:.0%}",
+        percent=percent,
         points=points,
         with_code=with_code,
     )

@@ -1,6 +1,7 @@
 """`descentlab report`: one page on the class, which opens with what to teach again."""
 
 import re
+from datetime import tzinfo
 from pathlib import Path
 
 import nbformat
@@ -9,6 +10,8 @@ from descentlab_course.building import regions
 from descentlab_course.course import Course
 from descentlab_course.pages import summary
 from descentlab_course.pages.rendering import has_marks, lesson_title, render
+from descentlab_course.platforms.files import write_whole
+from descentlab_course.platforms.settings import load_settings
 from descentlab_course.results import Result, Status
 
 MOST_MISTAKES = 8
@@ -16,20 +19,23 @@ KEY = re.compile(r"""(?m)^key = ["'](.*?\S.*?)["']""")
 
 
 def write_report(course: Course, lesson: str, results: list[Result]) -> Path:
-    page = report_page(results, lesson_title(course, lesson), public_keys(course, lesson))
+    title, zone = lesson_title(course, lesson), load_settings(course).zone
+    page = report_page(results, title, public_keys(course, lesson), zone)
     path = course.root / "reports" / f"{lesson}.html"
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(page, encoding="utf-8")
+    write_whole(path, page.encode())
     return path
 
 
-def report_page(results: list[Result], title: str, public: list[str]) -> str:
+def report_page(
+    results: list[Result], title: str, public: list[str], zone: tzinfo | None = None
+) -> str:
     graded = [result for result in results if has_marks(result)]
     scored = [result for result in results if result.score is not None]
     exercises = summary.exercises(graded)
     mistakes = [mistake for exercise in exercises for mistake in exercise.mistakes]
     return render(
         "report.html",
+        zone,
         title=title,
         results=results,
         graded=graded,

@@ -4,11 +4,12 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from fractions import Fraction
 
 from descentlab.data import DataError, normal_key
 from descentlab_course.results import Mark, Result, Status
 
-TEACH_AGAIN = 0.2  # the share of the class that has to miss an exercise
+TEACH_AGAIN = Fraction(1, 5)  # the share of the class that has to miss an exercise
 MOST_BARS = 20
 
 
@@ -89,7 +90,7 @@ def teach_again(exercises: list[Exercise]) -> list[Exercise]:
     hard = [
         exercise
         for exercise in exercises
-        if not exercise.manual and exercise.missed >= max(1, TEACH_AGAIN * len(exercise.scores))
+        if not exercise.manual and exercise.missed >= TEACH_AGAIN * len(exercise.scores) > 0
     ]
     return sorted(hard, key=lambda exercise: exercise.pass_rate)[:3]
 
