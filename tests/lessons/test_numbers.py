@@ -22,18 +22,17 @@ def least(x, y):
     return cost(x, y, *optimum(x, y))
 
 
-def settled_intercept():
+def settled():
     history = descend(*marks, 0, 20, 0.005, 1000)
     costs = ours.cost_curve(*marks, history, cost)
-    return history[np.argmax(np.abs(np.diff(costs)) < 0.01) + 1][1]
+    return history[np.argmax(np.abs(np.diff(costs)) < 0.01) + 1]
 
 
 def rmse(x, y):
     return np.sqrt(2 * least(x, y))
 
 
-after_ten = descend(*marks, 0, 20, 0.05, 10)[-1]
-gentle, steep = np.linalg.eigvalsh(curvature(houses[0]))
+gentle, steep = np.linalg.eigvalsh(curvature(marks[0]))
 # For each lesson: a number as the prose writes it, and its true value.
 FACTS = {
     "01_line": {"20": 35 - 15, "30": ours.predict([5], 5, 5)[0]},
@@ -47,25 +46,30 @@ FACTS = {
         "11.39": least(*marks),
         "100": 10**2,
     },
-    "03_gradient": {"43.2": -gradient(*marks, 3, 5)[0]},
+    "03_gradient": {"43.2": -gradient(*marks, 3, 5)[0], "7.1": -gradient(*marks, 3, 5)[1]},
     "04_descent": {
         "5.659": optimum(*marks)[0],
         "1.364": optimum(*marks)[1],
         "1.4": optimum(*marks)[1],
-        "18": after_ten[1],
     },
-    "05_learning_rate": {"3,600": 60**2},
+    "05_learning_rate": {
+        "3,600": 60**2,
+        "0.8": 1 - 0.01 * 20,
+        "0.64": 0.8**2,
+        "22.5": steep,
+        "0.24": gentle,
+        "1.4": np.hypot(*gradient(*marks, *settled())),
+    },
     "06_scaling": {
         "108": len(houses[0]),
         "1.2": stability_limit(houses[0]) * 1e6,
-        "20": steep / gentle / 1e6,
         "122,000": ours.predict([1200], *optimum(*houses))[0],
     },
     "07_judging": {
         "342": len(penguins[0]),
         "400": rmse(*penguins),
         "0.76": ours.judge_line(*penguins, *optimum(*penguins))[1],
-        "24": 100 - 100 * ours.judge_line(*penguins, *optimum(*penguins))[1],
+        "76": 100 * ours.judge_line(*penguins, *optimum(*penguins))[1],
         "172": penguins[0].min(),
         "231": penguins[0].max(),
     },
@@ -82,9 +86,9 @@ FACTS = {
 CHOSEN = {
     "01_line": "15 35 18 60",
     "02_cost": "500",
-    "04_descent": "20 10",
-    "05_learning_rate": "0.01 0.1 60 0.005 10 500 0.05",
-    "06_scaling": "1,200 0.01 10 10,000",
+    "04_descent": "20 200",
+    "05_learning_rate": "0.01 0.1 20 60 0.005 10 500 0.05",
+    "06_scaling": "06 1,200 0.01 10 10,000",
     "07_judging": "1973 100 10 50",
     "08_many_features": "0.5 1.7 0.67 10 40 100 50",
     "09_project": "1,500 0.5 300 100 10,000",
@@ -125,8 +129,8 @@ def test_a_stated_number_is_true(lesson, shown):
         ("02_cost", "4 + 0 + 1 + 9", errors(*small, 0, 3) ** 2, [4, 0, 1, 9]),
         ("02_cost", "B's SSE is 6", 8 * cost(*small, 1, 0), 6),
         ("04_descent", "Both slopes are negative", np.sign(gradient(*marks, 0, 20)), [-1, -1]),
-        ("04_descent", "about four times the least", cost(*marks, *after_ten) / least(*marks), 4),
-        ("05_learning_rate", "about five times", settled_intercept() / optimum(*marks)[1], 5),
+        ("04_descent", "is still about 3", descend(*marks, 0, 20, 0.05, 200)[-1][1], 3),
+        ("05_learning_rate", "about five times", settled()[1] / optimum(*marks)[1], 5),
         ("07_judging", "a negative mass", np.sign(ours.predict([100], *optimum(*penguins))), [-1]),
     ],
 )
@@ -146,6 +150,11 @@ def test_every_fit_that_is_called_converged_is():
     for lesson, cell in [("07_judging", "compare"), ("08_many_features", "second_opinion")]:
         descent, exact = (line[line.index("w =") :] for line in printed(lesson, cell).splitlines())
         assert descent == exact
+
+
+def test_the_rates_that_lesson_8_calls_unsafe_and_safe():
+    features = ours.make_features(*data.marks(courses=True)[0].T)
+    assert 1 / 3 < stability_limit((features - features.mean(0)) / features.std(0)) < 1
 
 
 def test_descent_comes_close_to_the_recipe_of_the_marks():

@@ -113,8 +113,8 @@ QUESTIONS: list[Choice | Number] = [
         explanations={
             "a": "This line is the exact optimum, so more steps would change nothing.",
             "b": "A shape in the residuals is a pattern that the model cannot follow.",
-            "c": "Changing b moves every error by the same amount. The arch would only slide "
-            "up or down.",
+            "c": "It is a bend, but which way? A negative error means that the true mark lies "
+            "above the line. Sketch the line, and put the marks above it at both ends.",
             "d": "R² says how much error is left, not whether it has a pattern. Think of "
             "Anscombe's second set.",
         },
@@ -144,8 +144,8 @@ QUESTIONS: list[Choice | Number] = [
             "like the day that she is planning?",
             "b": "The count would be in range, but the people would be different. Why do "
             "ordinary passers-by bring in money?",
-            "c": "b is in the prediction before and after, so it cancels. And would hired "
-            "walkers buy coffee?",
+            "c": "More days of data would make the line as exact as you like. Would hired "
+            "walkers buy coffee then?",
             "d": "Going together is not the same as causing.",
         },
     ),

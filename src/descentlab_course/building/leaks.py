@@ -9,7 +9,7 @@ from descentlab_course.building import regions
 from descentlab_course.errors import CourseError
 
 MARKERS = [f"{edge} {kind}" for kind in regions.KINDS for edge in ("BEGIN", "END")]
-SHORTEST_SECRET = 20  # characters; `answer = "b"` may stand in a question by chance
+SHORTEST_SECRET = 12  # characters; `answer = "b"` may stand in a question by chance
 
 
 def check_markers(source: NotebookNode) -> None:
