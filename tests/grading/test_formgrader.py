@@ -38,13 +38,15 @@ def test_a_written_answer_is_marked_and_exported_and_no_markup_runs(tmp_path):
     Work(course, "bob")
 
     with chromium() as browser, Lab.start(tmp_path) as lab:
-        page = lab.page(browser, "formgrader/manage_submissions/02_cost")
+        login = {"Authorization": f"token {lab.token}"}
+        page = lab.page(browser, "formgrader/manage_submissions/02_cost", extra_http_headers=login)
+        page.set_default_timeout(30_000)
         with page.expect_response(lambda response: response.url.endswith("/bob/autograde")):
             page.locator("tr", has_text="bob").locator("td.autograde a").click()
         assert lost(results(course)["bob"]) == set()
 
         page.goto(f"{lab.url}formgrader/submissions/{submission}/")
-        page.wait_for_function("() => window.grades?.loaded && window.comments?.loaded")
+        page.wait_for_function("() => formgrader.grades?.loaded && formgrader.comments?.loaded")
         assert f"My answer. <script>{RUN}</script>" in page.inner_text("#notebook")
         assert page.locator(".output_png img").count() == 1
         assert page.locator("b", has_text="bold stays").count() == 1

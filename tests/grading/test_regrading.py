@@ -169,12 +169,19 @@ def test_nbgrader_autograde_uses_the_same_pipeline(tmp_path):
     assert results(course) == graded
 
 
-def test_the_project_key_is_recorded_and_own_names_do_not_matter(tmp_path):
+def test_the_project_is_judged_on_the_students_own_key(tmp_path):
     course = new_course(tmp_path, "09_project")
-    Work(course, "ada", "09_project").set("key_answer", "key = 12345").add("data = [1]").save()
+    Work(course, "copied", "09_project").set("key_answer", "key = 12345").save()
+    work = Work(course, "ada", "09_project").add("data = [1]")
+    work.set("key_answer", "key = 12345").set("project_forecast_answer", "my_forecast = 0")
+    # The lesson's own cell fits the line, more slowly than such a cell is first allowed.
+    work.add("quick = fit_line\nfit_line = lambda *a: time.sleep(1.5) or quick(*a)", "fit_line")
+    work.add("import time").add("fit_line = quick", "beat_it").set("workings_answer", "pass")
+    work.set("project_line_answer", "my_w, my_b = w, b").save()
     grade_course(course)
-    ada = results(course, "09_project")["ada"]
-    assert (lost(ada), ada.given) == (set(), {"key": "12345"})
+    ada, copied = results(course, "09_project").values()
+    assert (lost(ada), ada.given) == ({"project_forecast"}, {"key": "12345"})
+    assert lost(copied) == {"project_line", "project_forecast"}
 
 
 def test_an_unknown_student_is_named(tmp_path):

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import sqlalchemy as sql
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from nbgrader.api import Base
 from nbgrader.dbutil import ALEMBIC_DIR
 
@@ -66,8 +64,7 @@ def connect(course: Course) -> Iterator[sql.Connection]:
         with engine.connect() as db:
             present = set(sql.inspect(db).get_table_names())
             if not present:
-                # nbgrader would run `alembic` from PATH for this.
-                MigrationContext.configure(db).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+                _stamp(db)
             for metadata in (Base.metadata, OURS):
                 if not present >= set(metadata.tables):
                     metadata.create_all(db)
@@ -78,6 +75,14 @@ def connect(course: Course) -> Iterator[sql.Connection]:
         raise CourseError(f"The gradebook {course.db_url} cannot be used: {error.orig}.") from error
     finally:
         engine.dispose()
+
+
+def _stamp(db: sql.Connection) -> None:
+    """Give a new gradebook its schema version, for which nbgrader would run `alembic` from PATH."""
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    MigrationContext.configure(db).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 def row_id(*parts: str) -> str:

@@ -55,8 +55,6 @@ class Tests:
         self.uses_checks = any(part.trial is not None for part in parts)
         self.has_hidden = any(part.hidden for part in parts)
         self.has_hidden_code = any(part.hidden and part.trial is None for part in parts)
-        tests = (cell for cell in code if cell.role in (Role.TEST, Role.ANSWER))
-        self.needs = {name for cell in tests for name in syntax.needed(cell.source)}
 
     def _split(self, cell: Cell) -> list[Part]:
         body = syntax.statements(cell.source)

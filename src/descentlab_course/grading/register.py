@@ -53,6 +53,8 @@ def _save_cells(db: sql.Connection, lesson: str, notebook_id: str, notebook: Not
                 details = {}
             if (cell_id := old.pop((cell.name, kind), None)) is None:
                 _add_cell(db, notebook_id, cell, kind, details)
+                stale = t.RECORD.update().where(t.RECORD.c.lesson == lesson)
+                db.execute(stale.values(grading_digest=""))
             elif details:
                 t.update(db, t.CELL_TYPES[kind], [{"row": cell_id, **details}])
     for (name, kind), cell_id in old.items():

@@ -93,7 +93,7 @@ class Runner:
         for cell_id, step in script.cells.items():
             before = shown.cells[cell_id]
             step.request, step.dropped = before.request, before.dropped
-            step.fallbacks = before.fallbacks
+            step.fallbacks, step.brief = before.fallbacks, before.brief
         for cell_id, parts in shown.parts.items():
             if any(step.reply and step.reply.stopped for _, step in parts):
                 for _, step in script.parts[cell_id]:

@@ -67,15 +67,14 @@ class Script:
     def _add_cell(self, cell: Cell, count: int) -> None:
         uses = _uses(cell.source, self.tests.imports)
         request = {"do": "cell", "source": cell.source, "count": count, "uses": uses}
-        brief = False
+        step = self.cells[cell.id] = Step(cell, request, self.timing.limit(cell))
         if not cell.edited:
-            imports, binds = _bindings(cell.source)
-            request |= {"uses": uses | self._students_uses, "imports": imports & self.tests.imports}
+            imports = _imports(cell.source) & self.tests.imports
+            request |= {"uses": uses | self._students_uses, "imports": imports}
             # Our lessons' own cells only show things, and may each call the same endless answer.
-            shows = cell.role is Role.FREE and not binds & self.tests.needs
-            brief = self.tests.uses_checks and shows
-        self.cells[cell.id] = Step(cell, request, self.timing.limit(cell, brief))
-        self.steps.append(self.cells[cell.id])
+            if self.tests.uses_checks and cell.role is Role.FREE:
+                step.brief = self.timing.limit(cell, brief=True)
+        self.steps.append(step)
 
 
 @lru_cache(maxsize=256)
@@ -86,5 +85,5 @@ def _uses(source: str, names: frozenset[str]) -> frozenset[tuple[str, str]]:
 
 
 @lru_cache(maxsize=256)
-def _bindings(source: str) -> tuple[set[str], set[str]]:
-    return syntax.imported(syntax.statements(source) or ()), syntax.defined(source)
+def _imports(source: str) -> set[str]:
+    return syntax.imported(syntax.statements(source) or ())

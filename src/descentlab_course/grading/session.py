@@ -45,6 +45,7 @@ class Step:
     cell: Cell
     request: dict[str, Any]
     seconds: float
+    brief: float | None = None  # a shorter limit, which holds unless a mark depends on the cell
     reply: Reply | None = None  # from its first run: a replay's is thrown away
     dropped: bool = False
     fallbacks: list[str] | None = None
@@ -69,7 +70,7 @@ class Session:
         self._watch = None
 
     def run(self, steps: list[Step]) -> None:
-        """Give each step its reply. Every restart shrinks a cell for good, so this ends."""
+        """Give each step its reply. Every restart changes a step for good, so this ends."""
         self._steps += steps
         while any(step.reply is None and not step.dropped for step in steps):
             pending = steps if self._watch else self._steps
@@ -89,12 +90,16 @@ class Session:
         except OSError:
             pass  # it has died, as the first read will show
         for number, (step, token) in enumerate(zip(steps, tokens, strict=True)):
-            watch.step, began = (number, step.seconds), time.monotonic()
+            watch.step, began = (number, step.brief or step.seconds), time.monotonic()
             reply = self._receive(watch, token, began)
             if self._watchdog.closed.is_set():
                 raise Interrupted
             if self._used + watch.used > self._budget:
                 raise NeedsReview(f"it was still running after {self._budget:.0f} seconds")
+            if step.brief and reply.stopped == OUT_OF_TIME and self._is_needed(step.cell):
+                step.brief = None
+                self.close()
+                return
             step.reply = step.reply or reply
             if reply.stopped:
                 self._start_over(step, hung=reply.stopped == OUT_OF_TIME)
@@ -102,6 +107,16 @@ class Session:
             # A check changes nothing that later cells rely on, so it is never replayed.
             step.dropped = step.request["do"] == "check"
         watch.step = None
+
+    def _is_needed(self, cell: Cell) -> bool:
+        """Whether an answer or a test uses what the cell defines, even through other cells."""
+        cells = [step.cell for step in self._steps if step.cell is not cell]
+        sources = {other.source for other in cells if other.role in (Role.ANSWER, Role.TEST)}
+        needed = {name for source in sources for name in syntax.needed(source)}
+        for other in reversed(cells):
+            if other.source not in sources and syntax.defined(other.source) & needed:
+                needed |= syntax.needed(other.source)
+        return bool(syntax.defined(cell.source) & needed)
 
     def _open(self) -> Watch:
         process = self._stack.enter_context(self._start())
@@ -147,7 +162,7 @@ class Session:
                 step.dropped |= step.cell is culprit.cell
         for step in (step for step in cells if step.cell.role is Role.OWN):
             if hung and step.reply is None:
-                step.seconds = min(step.seconds, BRIEF_SECONDS)
+                step.brief = min(step.seconds, BRIEF_SECONDS)
             if self._restarts >= PATIENCE and step.reply is None:
                 step.reply = Reply("too many other cells had hung or crashed")
                 shrink(step, functions)

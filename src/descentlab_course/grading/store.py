@@ -157,10 +157,10 @@ class _Batch:
         """The marker's columns, if they must change. A mark stands only for its own answer."""
         columns = MANUAL[table]
         values = {column: getattr(row, column) if row else None for column in columns}
-        if row and new and marked is not None and marked.strip() == new.answer.strip():
-            return {}
         manual = {}
         if any(value not in (None, "") for value in values.values()):
+            if new and marked is not None and marked.strip() == new.answer.strip():
+                return {}
             kept = {"lesson": self.store.lesson, "student": student, "cell": key, "answer": marked}
             self.inserts[t.SET_ASIDE].append(kept | values)
             change.set_aside.append(key)

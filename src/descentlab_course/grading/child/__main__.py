@@ -20,7 +20,7 @@ gc.disable()  # nothing made while importing is garbage
 
 from descentlab_course.grading.child.confine import Policy, Walls  # noqa: E402
 from descentlab_course.grading.child.shell import Shell, make_shell  # noqa: E402
-from descentlab_course.grading.child.steps import serve  # noqa: E402
+from descentlab_course.grading.child.steps import serve, warm_up  # noqa: E402
 
 # Libraries known to start no thread and open no device when imported.
 FORK_SAFE = {"descentlab", "numpy", "scipy", "pandas", "sklearn", "sympy", "IPython", "ipywidgets"}
@@ -35,6 +35,7 @@ def main(start: str, mode: str, folder: str) -> None:
     shell = make_shell()
     if mode == "plots":
         shell.enable_matplotlib("inline")
+    warm_up()
     if start == "spawn":
         run(shell, None, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
     os.close(replies)

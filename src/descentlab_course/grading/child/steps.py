@@ -13,7 +13,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from descentlab.checks import observe
+from descentlab import data
+from descentlab.checks import Exercise, observe
+from descentlab.checks.registry import entries
 from descentlab_course.grading.child import ALIAS
 from descentlab_course.grading.child.shell import OUTPUTS, TEST_FILE, Shell, Stream
 
@@ -121,6 +123,14 @@ class Runner:
             if mine is not theirs and hasattr(mine, attribute) and not hasattr(theirs, attribute):
                 borrowed[name], self.names[name] = theirs, mine
         return borrowed
+
+
+def warm_up() -> None:
+    """Do once what every child would otherwise do for itself."""
+    data.marks()
+    for entry in entries().values():
+        if isinstance(entry, Exercise):
+            entry.answers(entry.visible)
 
 
 def serve(shell: Shell, scratch: str, requests: BinaryIO, replies: BinaryIO) -> None:
