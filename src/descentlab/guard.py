@@ -10,6 +10,7 @@ import dis
 import io
 import random
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,6 +33,8 @@ LONGEST_PAUSE = 0.4
 EXTENSIONS = 8
 # `while True: pass` on one line is a jump to itself, for which Python 3.11 reports no new line.
 _SELF_JUMP = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+# Sliders may run in a thread of their own, and the streams that are swapped belong to all threads.
+_one_at_a_time = threading.RLock()
 
 
 class Stopped(BaseException):
@@ -86,13 +89,13 @@ def guarded(function: Callable[..., Any], *args: Any, seconds: float = 1.0) -> O
 @contextmanager
 def undisturbed() -> Iterator[None]:
     """Silence warnings, and afterwards put the random generators back as they were."""
-    python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
-    try:
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+    with _one_at_a_time, warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
+        try:
             yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
 
 
 def watched(function: Callable[..., Any], args: Any, seconds: float) -> Outcome:

@@ -31,3 +31,12 @@ def answer_cell(name):
 
 def solution(name):
     return solved(answer_cell(name))
+
+
+def second_answers():
+    """Answers in other styles, each under its exercise and mistakes; ? is an unknown one."""
+    text = (HERE / "second_answers.txt").read_text(encoding="utf-8")
+    for block in text.split("## ")[1:]:
+        heading, code = block.split("\n", 1)
+        exercise, *mistakes = heading.split()
+        yield {"exercise": exercise, "mistakes": mistakes, "code": code}

@@ -1,6 +1,9 @@
 """Name the mistake behind an exception, where the exception leaves no doubt."""
 
+import math
 import re
+
+import numpy as np
 
 from descentlab.checks.evidence import Clues, Finding, Run
 from descentlab.checks.model import Exercise
@@ -16,7 +19,7 @@ TYPED_SIZE = (
 # A pattern for "Type: message", the signs that the code must show, the mistake and its advice.
 # The first that fits is taken. {0} is what the pattern captured.
 RULES = [
-    (r"Error: .*'_{4,}'", "", "unfilled-blank", BLANK),
+    (r"Error: .*'_{2,}'", "", "unfilled-blank", BLANK),
     (r"^NotImplementedError", "", "unfilled-blank", UNWRITTEN),
     (r"^endless", "", "infinite-loop",
      "The loop{line} does not seem to end. Check that something inside the loop changes on every "
@@ -34,8 +37,8 @@ RULES = [
      "The function called{line} does not get the arguments that it needs. Look up which it takes."),
     (r"UnboundLocalError: .*'(sum|len|range|abs|min|max)'", "!loop", "shadowed-name",
      "`{0}` is used both as your variable and as Python's function{line}. Rename the variable."),
-    (r"UnboundLocalError: .*'(\w+)'", "adds-to-unset", "uninitialised-accumulator",
-     "`{0}` is added to{line} before it has a value. A running total needs a starting value "
+    (r"(?:Name|UnboundLocal)Error: .*'(\w+)'", "adds-to-unset", "uninitialised-accumulator",
+     "`{0}` is added to{line} before it has a value. What a loop builds up needs a starting value "
      "before the loop, under exactly the same name."),
     (r"(?:Name|UnboundLocal)Error: .*'(i|j|k|idx|index)'", "loop", "wrong-loop-variable",
      "`{0}` is used{line}, but it is not the name of this loop's counter."),
@@ -84,7 +87,9 @@ RULES = [
 
 def explain_crash(exercise: Exercise, runs: list[Run], clues: Clues) -> tuple[Run, Finding] | None:
     """The first run whose exception has a known cause, with that cause."""
-    crashed = [run for run in runs if run.error]
+    # The notebook's data have another length than the check's, which upsets shapes and indexes.
+    excused = ("ValueError", "IndexError") if clues.globals else ()
+    crashed = [run for run in runs if run.error and run.error not in excused]
     for pattern, needs, mistake, why in RULES:
         for run in crashed if clues.show(needs) else []:
             if found := re.search(pattern, f"{run.error}: {run.detail}"):
@@ -106,7 +111,9 @@ def explain_overrun(runs: list[Run], clues: Clues) -> Finding | None:
     overruns = [run for run in runs if re.search(pattern, run.detail)]
     if not overruns or clues.globals:
         return None
-    if any(n > 2 and n.is_integer() for n in clues.numbers):
+    sizes = [{np.shape(run.case[0])[:1] for run in group} for group in (overruns, runs)]
+    short, long = max(sizes[0]), min(sizes[1] - sizes[0], default=(math.inf,))
+    if any(n > 2 and n.is_integer() and short < (n,) <= long for n in clues.numbers):
         return Finding("hard-coded-m", TYPED_SIZE, None)
     if len(overruns) == len(runs):
         why = (

@@ -1,16 +1,18 @@
 """Work out why an answer is wrong: a named cause where one fits, otherwise what was seen."""
 
 import math
-import re
-from itertools import combinations
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from descentlab.checks.crashes import PLACEHOLDER, UNWRITTEN, explain_crash, explain_overrun
 from descentlab.checks.evidence import Clues, Finding, Run, read_runs
 from descentlab.checks.matching import Matcher, rounding_step
 from descentlab.checks.model import Exercise, Trial
 from descentlab.checks.patterns import describe
-from descentlab.checks.values import close, numbers_in
+from descentlab.checks.unreturned import explain_none
+from descentlab.checks.values import as_array, close, numbers_in
 
 FLOOR = "`//`{line} divides and then rounds down to a whole number. Ordinary division is `/`."
 ROUNDED = (
@@ -20,9 +22,6 @@ ROUNDED = (
 ONE_PASS = (
     "The function stops after one pass of the loop. Look at how far the `return`{line} is indented."
 )
-_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
-# A variable that lacks one of these steps may just be a stage on the way to the result.
-_UNFINISHED = ("missing-", "one-gradient", "sign-", "swapped-", "extra-", "unfilled-", "wrong-loop")
 
 
 def explain(
@@ -32,12 +31,16 @@ def explain(
     example = next((run for run in runs if not run.right), runs[0])
     changed = next((run.changed for run in runs if run.changed), "")
     found: list[Finding] = []
+    if changed:  # writing into an array of whole numbers truncates, which is no second mistake
+        floats = [r for r in runs if all(getattr(v, "dtype", float) != np.int_ for v in r.case)]
+        runs = floats or runs
     if crash := explain_crash(exercise, runs, clues):
         example, found = crash[0], [crash[1]]
     elif not all(run.right for run in runs):
-        found = _causes(exercise, runs, clues)
-        if clues.globals and not (found and not clues.unread and _exact(exercise, runs, clues)):
+        if clues.globals and (clues.unread or not _exact(exercise, runs, clues)):
             found = _globals(exercise, trial, clues)
+        else:
+            found = _causes(exercise, runs, clues)
     if changed:
         why = (
             f"It changes the `{changed}` that it is given, so the caller's own data is different "
@@ -83,33 +86,73 @@ def _causes(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
     matcher = Matcher(exercise, clues)
     numbers = numbers_in([run.got for run in returned])
     constant = all(run.got == returned[0].got for run in returned)
-    if not any(numbers) and set(exercise.inputs) <= set(clues.unread):
+    if not any(numbers) and len(clues.unread) >= min(2, len(exercise.inputs)):
         return [Finding("unfilled-blank", UNWRITTEN)]
     if all(run.got is None for run in returned):
         known = matcher.find(returned, matcher.singles())
-        return known or _nothing_returned(matcher, returned, clues)
+        return known or explain_none(matcher, returned, clues)
     if "placeholder" in clues.signs and _has_gap([run.got for run in returned]):
         return [clues.finding("unfilled-blank", PLACEHOLDER, "placeholder")]
-    if constant and numbers and not any(numbers):
-        if "floor" in clues.signs:
-            return [clues.finding("integer-division", FLOOR, "floor")]
-        if clues.unread:
-            return [Finding("unfilled-blank", UNWRITTEN)]
-    if constant and any(numbers) and clues.unread:
+    if "floor" in clues.signs and all(r.right or set(numbers_in(r.got)) == {0} for r in returned):
+        return [clues.finding("integer-division", FLOOR, "floor")]
+    if numbers and not any(numbers) and clues.unread:
+        return [Finding("unfilled-blank", UNWRITTEN)]
+    typed = all(n in clues.numbers and n not in (-1, 0, 1) for n in numbers)
+    if constant and any(numbers) and (clues.unread or typed):
         why = (
             "It returns the same thing whatever it is given. Work the result out from the "
             "arguments; a typed-in value fits only one set of data."
         )
         return [Finding("hard-coded-value", why)]
+    if _sometimes_nothing(returned):
+        why = "On some paths it reaches no `return`, and so gives `None`. Every path needs one."
+        return [Finding("missing-return", why)]
     found = _by_values(matcher, returned, clues)
     if found is not None:
+        return found
+    if "empty" in clues.signs and (found := matcher.find(_tidied(returned), matcher.singles())):
+        return found
+    if found := _by_outline(exercise, returned, clues):
         return found
     if "one-pass" in clues.signs:
         return [clues.finding("return-inside-loop", ONE_PASS, "return")]
     if "overwritten" in clues.signs and clues.unread:
-        why = "An argument is given a new value{line} before it is used, so what was passed in is lost."
+        why = "An argument is replaced{line} before it is used, so what was passed in is lost."
         return [clues.finding("hard-coded-value", why, "overwritten")]
     return [overrun] if overrun else []
+
+
+def _sometimes_nothing(runs: list[Run]) -> bool:
+    return isinstance(runs[0].want, bool) and all(run.right or run.got is None for run in runs)
+
+
+def _tidied(runs: list[Run]) -> list[Run]:
+    """The runs with 0 for each wrong entry, since `np.empty` leaves rubbish in unfilled places."""
+    tidied = []
+    for run in runs:
+        got = as_array(run.got)
+        if got is not None and isinstance(run.want, np.ndarray) and got.shape == run.want.shape:
+            run = replace(run, got=np.where(np.isclose(got, run.want), got, 0).tolist())
+        tidied.append(run)
+    return tidied
+
+
+def _by_outline(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
+    """Mistakes that show in shapes or sizes alone, whatever else is wrong with the numbers."""
+    run = runs[0]
+    several = isinstance(run.want, tuple) and type(run.got) is list
+    pairs = zip(run.got, run.want, strict=False) if several else [(run.got, run.want)]
+    shapes = [getattr(as_array(got), "shape", ()) for got, want in pairs if np.ndim(want) == 0]
+    each = np.ndim(run.case[0]) == 1 and np.shape(run.case[0]) in shapes
+    seen = {
+        "broadcast-column": np.ndim(run.case[0]) == 1 and clues.show("table !loop"),
+        "missing-index": each and clues.show("loop accumulates !column"),
+        "square-of-sum/zero": clues.show("!loop")
+        and all(any(not abs(n) < 1e12 for n in numbers_in(each.got)) for each in runs),
+        "missing-sum": each and clues.show("!adds !loop !column"),
+    }
+    known = [mistake for mistake in exercise.mistakes if seen.get(mistake.id)]
+    return [clues.finding(m.id.partition("/")[0], m.why, m.at) for m in known[:1]]
 
 
 def _has_gap(value: Any) -> bool:
@@ -137,41 +180,10 @@ def _by_values(matcher: Matcher, runs: list[Run], clues: Clues) -> list[Finding]
 
     if step and all(roughly(run, run.want) for run in runs):
         return [coarse]
+    by_part = matcher.find_by_part(runs)
+    if by_part and len(by_part) == 1:
+        return by_part
     found = matcher.find(runs, matcher.usual_pairs())
     if found is None and step and (rough := matcher.find(runs, matcher.singles(), roughly)):
         return [*rough, coarse]
-    return matcher.find(runs, matcher.rare_pairs()) if found is None else found
-
-
-def _nothing_returned(matcher: Matcher, runs: list[Run], clues: Clues) -> list[Finding]:
-    """None came back. What was printed, or left in a variable, may show a second mistake."""
-
-    def printed(run: Run, value: Any) -> bool:
-        shown = [float(text) for text in _NUMBER.findall(run.printed)][-200:]
-        return all(any(close(s, n, 1e-3, 0.006) for s in shown) for n in numbers_in(value))
-
-    def kept(run: Run, value: Any) -> bool:
-        pairs = [list(pair)[::way] for pair in combinations(run.locals, 2) for way in (1, -1)]
-        held = run.locals + (pairs if isinstance(value, tuple) else [])
-        return any(close(each, value, 1e-9) for each in held)
-
-    shows_answer = all(printed(run, run.want) for run in runs)
-    once = len({run.printed.count("\n") for run in runs}) == 1
-    if shows_answer or (once and all(_NUMBER.search(run.printed) for run in runs)):
-        why = (
-            "It prints its result{line} but does not return it. `print` shows a value to you; "
-            "only `return` hands it to the code that called the function."
-        )
-        first = clues.finding("print-instead-of-return", why, "print")
-        slips = [s for s in matcher.singles() if s[0].mistake.id != "swapped-return-order"]
-        return [first, *([] if shows_answer else matcher.find(runs, slips, printed) or [])]
-    if clues.show("return placeholder"):
-        return [clues.finding("unfilled-blank", PLACEHOLDER, "placeholder")]
-    why = (
-        "Nothing is handed back. A function gives `None` unless it reaches a `return` with a value."
-    )
-    found = [Finding("missing-return", why)]
-    if not all(kept(run, run.want) for run in runs):
-        slips = [(s,) for s in matcher.usual if not s.mistake.id.startswith(_UNFINISHED)]
-        found += matcher.find(runs, slips, kept) or []
-    return found
+    return (by_part or matcher.find(runs, matcher.rare_pairs())) if found is None else found

@@ -30,7 +30,7 @@ class Run:
     line: Line
     changed: str
     printed: str
-    locals: list[Any]
+    locals: list[Any]  # if it returned None: its variables, the last to be assigned first
 
 
 class Clues:

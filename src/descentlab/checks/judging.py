@@ -38,7 +38,8 @@ def judge_function(exercise: Exercise, trial: Trial, evidence: dict[str, Any]) -
     if all_right and evidence["broke"] is None:
         kind = "freshly drawn examples" if trial.hidden else "examples"
         return Verdict(True, [], f"{exercise.name} is right on all {len(runs)} {kind}.")
-    opening, findings = "Its values are right, but not its method.", []
+    opening = "Its values are right, but not its method."
+    findings: list[Finding] = []
     if not all_right:
         with np.errstate(all="ignore"):
             example, findings = explain(exercise, trial, runs, Clues(evidence.get("clues", {})))
@@ -86,12 +87,19 @@ def _example(exercise: Exercise, run: Run) -> str:
         )
     if run.right:
         return f"For {given} it returned the right result, but it has a side effect."
-    got = tuple(run.got) if isinstance(run.want, tuple) and type(run.got) is list else run.got
+    got = _bracketed_like(run.got, run.want)
     digits = next((d for d in (4, 7) if show(got, d) != show(run.want, d)), 10)
     return (
         f"For {given} it returned {show(got, digits)}; "
         f"{exercise.result} is {show(run.want, digits)}."
     )
+
+
+def _bracketed_like(got: Any, want: Any) -> Any:
+    """Evidence has only lists. Show them as tuples wherever the right answer has tuples."""
+    if not (isinstance(got, list) and isinstance(want, list | tuple) and want):
+        return got
+    return tuple(got) if isinstance(want, tuple) else [_bracketed_like(g, want[0]) for g in got]
 
 
 def _on_drawn(run: Run) -> str:

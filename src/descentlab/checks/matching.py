@@ -35,7 +35,8 @@ class Matcher:
         self.slips = list(self._possible())
         first: dict[str, Slip] = {}
         for slip in self.slips:
-            first.setdefault(slip.id, slip)
+            if not slip.mistake.rare:
+                first.setdefault(slip.id, slip)
         self.usual = list(first.values())
 
     def _possible(self) -> Iterator[Slip]:
@@ -51,7 +52,7 @@ class Matcher:
                     f"That is the answer for one fixed value of {name}, whatever {name} is passed "
                     "in. Use the argument in place of the number that is typed in{line}."
                 )
-                fixed = Mistake("hard-coded-value", why, at="overwritten")
+                fixed = Mistake("hard-coded-value", why, at="overwritten", rare=True)
                 typed = [n for n in clues.numbers if n or "overwritten" in clues.signs]
                 yield from (Slip(fixed, number, i) for number in typed[:6])
         if len(exercise.parts) == 2:
@@ -63,7 +64,10 @@ class Matcher:
             yield Slip(Mistake(_SWAPPED, why, at="return"), "")
 
     def singles(self) -> Iterable[tuple[Slip, ...]]:
-        return ((slip,) for slip in self.slips)
+        """Each mistake alone. Two arguments that are both typed in count as one mistake."""
+        fixed = combinations([slip for slip in self.slips if slip.argument is not None], 2)
+        both = [(a, b) for a, b in fixed if a.argument != b.argument]
+        return [*((slip,) for slip in self.slips), *both]
 
     def usual_pairs(self) -> Iterable[tuple[Slip, ...]]:
         return combinations(self.usual, 2)
@@ -84,11 +88,29 @@ class Matcher:
         if not found:
             return None
         shared = set.intersection(*({slip.id for slip in slips} for slips in found))
-        named = [slip for slip in found[0] if slip.id in shared]
+        named = {slip.id: slip for slip in found[0] if slip.id in shared}.values()
         return [self.clues.finding(slip.id, slip.mistake.why, slip.mistake.at) for slip in named]
 
+    def find_by_part(self, runs: list[Run]) -> list[Finding] | None:
+        """Explain each wrong value of several on its own: a slip may be in only one formula."""
+        names, tolerance = self.exercise.parts, self.exercise.tolerance
+        if len(names) != 2 or any(type(r.got) is not list or len(r.got) != 2 for r in runs):
+            return None
+        found: dict[str | None, Finding] = {}
+        for i, name in enumerate(names):
+
+            def fits(run: Run, value: Any, i: int = i) -> bool:
+                return isinstance(value, tuple) and close(run.got[i], value[i], tolerance)
+
+            if not all(fits(run, run.want) for run in runs):
+                causes = self.find(runs, [s for s in self.singles() if s[0].id != _SWAPPED], fits)
+                if not causes:
+                    return None
+                found[causes[0].id] = causes[0]._replace(why=f"Look at `{name}`. {causes[0].why}")
+        return list(found.values())
+
     def _gives(self, slips: tuple[Slip, ...], run: Run, fits: Fits) -> bool:
-        if len(slips) == 2 and slips[0].id == slips[1].id:
+        if len(slips) == 2 and slips[0].id == slips[1].id and slips[0].argument is None:
             return False
         case, switches, likes, swapped = list(run.case), {}, [], False
         for mistake, form, argument in slips:

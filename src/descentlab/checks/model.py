@@ -50,6 +50,7 @@ class Mistake:
     needs: str = ""
     at: str = ""
     title: str = ""
+    rare: bool = False  # to save time, two rare mistakes are not tried together
 
 
 @dataclass(frozen=True, eq=False)

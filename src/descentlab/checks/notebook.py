@@ -66,6 +66,7 @@ def _verdict(
     name = subject if isinstance(subject, str) else getattr(subject, "__name__", None)
     if not isinstance(name, str) or name not in entries():
         # A lambda, a wrapped function, or a variable that has taken an exercise's name.
+        notebook = {**getattr(subject, "__globals__", {}), **notebook}
         exercises = (entry.name for entry in entries().values() if isinstance(entry, Exercise))
         bound = [each for each in exercises if each in notebook and notebook[each] is subject]
         if not bound:

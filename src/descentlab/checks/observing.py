@@ -48,6 +48,7 @@ def _run_all(
     for case in trial.cases:
         copies = [v.copy() if isinstance(v, np.ndarray | list) else v for v in case]
         named = {**dict(zip(exercise.inputs, copies, strict=True)), **exercise.helpers}
+        _spoil_free_memory(case)
         outcome = watched(
             prepare(named) if prepare else function,
             [named[name] for name in exercise.parameters],
@@ -61,6 +62,12 @@ def _run_all(
         if outcome.timed_out or outcome.asked_for_input:
             break
     return runs, outcomes
+
+
+def _spoil_free_memory(case: Case) -> None:
+    """Leave NaN where `np.empty` will look next, or it may find the last run's right answers."""
+    if isinstance(case[0], np.ndarray):
+        np.empty(len(case[0])).fill(np.nan)
 
 
 def _report(outcome: Outcome) -> dict[str, Any]:
@@ -123,9 +130,11 @@ def _clues(
     arguments = dict(zip(main.co_varnames[: main.co_argcount], exercise.parameters, strict=False))
     for run, outcome in zip(runs, outcomes, strict=True):
         left = dict(outcome.frames[main].f_locals) if main in outcome.frames else {}
-        own = [value for name, value in left.items() if name not in arguments]
-        if any(isinstance(v, np.ndarray) and v.ndim == 2 for v in own):
+        own = [left[name] for name in dict.fromkeys(signs.latest[::-1]) if name in left]
+        for rows, columns in (v.shape for v in own if isinstance(v, np.ndarray) and v.ndim == 2):
             signs.places.setdefault("column", Place("", 0))
+            if rows == columns > 2:
+                signs.places.setdefault("table", Place("", 0))
         if any(code is not main and code.co_name[0] != "<" for code in outcome.gave_none):
             signs.places.setdefault("helper-gave-none", Place("", 0))
         if run.get("value", 0) is None and not trial.hidden:

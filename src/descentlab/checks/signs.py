@@ -12,10 +12,11 @@ import numpy as np
 
 from descentlab.frames import Place
 
-_OPERATORS = {"^": "caret", "//": "floor", "/": "divides", "**": "power"}
+_OPERATORS = {"^": "caret", "//": "floor", "/": "divides"}
 _NAMES = {
     "adds": {"sum", "fsum", "mean", "dot", "append", "average"},
     "column": {"reshape", "newaxis", "expand_dims", "atleast_2d", "vstack", "column_stack", "c_"},
+    "empty": {"empty", "empty_like"},
     "int": {"int", "int32", "int64"},
     "like": {"zeros_like", "empty_like", "ones_like", "full_like", "copy", "dtype"},
     "round": {"round", "around", "rint"},
@@ -33,6 +34,7 @@ class Signs:
         self.globals: dict[str, Place] = {}  # the notebook's data that the code reads
         self.read: set[str] = set()
         self.stored: set[tuple[str, int]] = set()
+        self.latest: list[str] = []  # the main function's variables, as each assignment comes
         self.overwritten: set[str] = set()  # arguments given a new value before they are read
         for code in codes:
             self._scan(code, notebook, main=code is codes[0])
@@ -40,9 +42,11 @@ class Signs:
     def _scan(self, code: CodeType, notebook: dict[str, Any], main: bool) -> None:
         steps = list(dis.get_instructions(code))
         arguments = code.co_varnames[: code.co_argcount]
+        if ("dtype",) in code.co_consts:
+            self.places.setdefault("like", Place("", 0))
         loads: set[tuple[str, int]] = set()
         for i, step in enumerate(steps):
-            line = (step.positions and step.positions.lineno) or code.co_firstlineno
+            line = _line(step) or code.co_firstlineno
             place = Place(code.co_filename, line)
             for sign in _signs_at(steps, i, main):
                 if sign == "loop" and "loop" in self.places and step.opname == "FOR_ITER":
@@ -54,11 +58,17 @@ class Signs:
                     self.read.update([name] if main else [])
                     continue
                 self.stored.add((name, line))
+                self.latest += [name] if main else []
                 if (name, line) in loads and steps[i - 1].argrepr in ("+", "-", "+=", "-="):
                     self.places.setdefault("adds", place)
+                    self.places.setdefault("accumulates", place)
                 if main and name in arguments and name not in self.read:
                     self.overwritten.add(name)
                     self.places.setdefault("overwritten", place)
+            if step.opname == "STORE_GLOBAL" or (step.opname == "LOAD_GLOBAL" and _grows(steps, i)):
+                self.stored.add((step.argval, line))
+            if main and step.argval == "print" and _line(steps[-1]) == line:
+                self.places.setdefault("prints-last", place)
             if step.opname in _CONSTANT:
                 typed = step.argval if isinstance(step.argval, tuple) else [step.argval]
                 self.numbers += [float(n) for n in typed if _is_number(n)]
@@ -66,15 +76,27 @@ class Signs:
                 self.globals.setdefault(step.argval, place)
 
 
+def _line(step: dis.Instruction) -> int:
+    return (step.positions and step.positions.lineno) or 0
+
+
+def _grows(steps: list[dis.Instruction], i: int) -> bool:
+    """Whether what is loaded here is appended to, or has an element set."""
+    return steps[i + 1].argval == "append" or any(
+        step.opname == "STORE_SUBSCR" for step in steps[i + 2 : i + 3]
+    )
+
+
 def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 1e300
 
 
 def _is_data(name: str, notebook: dict[str, Any]) -> bool:
-    """Whether a global is data. A number named in capitals is taken for a constant."""
+    """Whether a global is data. A name in capitals is a constant, unless it could be a count."""
     value = notebook.get(name)
     if isinstance(value, int | float | np.number):
-        return not (name.isupper() and len(name) > 1) and name not in ("inf", "nan", "pi")
+        count = isinstance(value, int) and value > 2
+        return count or not (name.isupper() or name in ("inf", "nan", "pi"))
     return isinstance(value, np.ndarray | list | tuple) or hasattr(value, "iloc")
 
 
@@ -93,10 +115,12 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
             yield sign
         if step.argrepr in ("+=", "-="):
             yield "adds"
+        if after.opname == "POP_TOP":
+            yield "discards"
         if step.argrepr == "*" and before.opname in _CONSTANT and before.argval == 2:
             yield "times-two-last" if steps[i - 2].argrepr == "/" else "times-two"
     elif step.opname == "FOR_ITER":
-        yield "loop"
+        yield from ("loop", "may-loop")
         body = [s for s in steps[i:] if s.offset < step.argval]
         if not any("BACKWARD" in s.opname for s in body):
             yield "one-pass"
@@ -111,7 +135,9 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
         if step.argval == "print":
             yield "print"
     elif step.opname == "COMPARE_OP":
-        yield "compares"
+        yield from ("compares", "may-loop")  # a `while` that returns at once never jumps back
+    elif step.opname == "BUILD_LIST" and step.arg == 0:
+        yield "empty-list"
     elif step.opname == "STORE_SUBSCR":
         yield "stores"
     elif step.opname in _CONSTANT:
@@ -125,5 +151,7 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
                 for word in ("BUILD_SLICE", "BINARY_SLICE", "IS_OP", "IMPORT")
             ) and not (after.opname == "RETURN_VALUE" and step.argval is None):
                 yield "placeholder"
-        if 2 in typed or 0.5 in typed:
-            yield "two"
+        span = step.positions
+        wide = span and (span.end_col_offset or 0) - (span.col_offset or 0) >= len("1//2")
+        if type(step.argval) is int and step.argval == 0 and wide and step.opname != "RETURN_CONST":
+            yield "floor"  # Python has worked out something like 1 // 2 in advance

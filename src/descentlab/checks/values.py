@@ -12,7 +12,7 @@ _NOT_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
 def to_plain(value: Any) -> Any:
-    """A value as strict JSON. What is not numbers, text or a sequence keeps only its type's name."""
+    """A value as strict JSON. Anything but numbers, text and sequences becomes a type's name."""
     room = MOST_NUMBERS
 
     def convert(item: Any, depth: int) -> Any:
@@ -93,7 +93,7 @@ def close(got: Any, want: Any, rtol: float, atol: float = 1e-12) -> bool:
         want = float(want)
         if not math.isfinite(want):
             return got == want or (math.isnan(want) and math.isnan(got))
-        return abs(got - want) <= rtol * abs(want) + atol
+        return bool(abs(got - want) <= rtol * abs(want) + atol)
     if not isinstance(got, list):  # squeezing the answer for one example leaves a bare number
         return np.shape(want) == (1,) and close(got, want[0], rtol, atol)
     if len(got) != len(want):

@@ -79,7 +79,7 @@ RUN = [
     Mistake("gradient-taken-once", "Every step uses the gradient at the start, so the run goes "
             "in a straight line. Take it afresh inside the loop{line}.", at="loop"),
     Mistake("off-by-one-range", "The run takes one step too few. Look at the loop's limits{line}.",
-            forms=(-1,), at="loop"),
+            forms=(-1,), needs="!empty-list", at="loop"),
     Mistake("off-by-one-range", "The run takes one step too many. Look at the loop's limits{line}.",
             forms=(1,), at="loop"),
     Mistake("return-inside-loop", ONE_PASS, needs="one-pass", at="return"),

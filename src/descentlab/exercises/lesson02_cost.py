@@ -13,7 +13,7 @@ LESSON = "02_cost"
 
 # Floats and ints, one example and several, errors of both signs, b = 0, and tiny values in
 # which rounding shows.
-LINES = [
+LINES: list[Case] = [
     ([1.0, 2.0, 4.0], [2.0, 2.0, 7.0], 2.0, 1.0),
     ([2, 1, 5, 3], [4, 1, 3, 6], 0.5, 1.25),
     ([3.0], [4.0], -1.0, 2.0),

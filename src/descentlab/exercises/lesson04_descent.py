@@ -75,7 +75,7 @@ EXERCISES = [
             Mistake("recorded-before-update", "Each pair is recorded before its step is taken, so "
                     "the last one is lost. Record after the update.", forms=(1,)),
             Mistake("recorded-before-update", "The pair after the last step is missing, because "
-                    "each is recorded before its step.", forms=(0,)),
+                    "each is recorded before its step.", forms=(0,), needs="empty-list"),
             Mistake("recorded-after-loop", "Only the last pair joins the start. Record a pair on "
                     "every pass, inside the loop{line}.", at="loop"),
             Mistake("restarts-each-step", "Every step starts from the first pair again. The new "

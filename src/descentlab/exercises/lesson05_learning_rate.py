@@ -83,9 +83,8 @@ def _a_run(draw: Draw) -> Case:
 def _final_costs(slips: Slips, x: Any, y: Any, alphas: Any, steps: int) -> Any:
     costs, pair = [], (0.0, 0.0)
     for alpha in alphas:
-        pair = descent_model.run(
-            slips, x, y, *(pair if "not-reset" in slips else (0, 0)), alpha, steps
-        )[-1]
+        w, b = pair if "not-reset" in slips else (0.0, 0.0)
+        pair = descent_model.run(slips, x, y, w, b, alpha, steps)[-1]
         costs.append(maths.cost(x, y, *pair))
     return np.array(costs)
 
@@ -163,9 +162,8 @@ EXERCISES = [
             ([3.0], [4.0], [0.3, 0.01, 0.11, 0.05], 1),
             ([0.5, -1.0], [3.0, 1.0], [0.4, 1.7, 1.0], 4),
             # Close races, whose winner changes unless the run is exactly as described.
-            (X, Y, [0.15, 0.14, 0.16], 2),
-            (X, Y, [0.19, 0.18, 0.17, 0.2, 0.16], 3),
-            ([1.0, -2.0, 0.5], [-1.0, 2.0, 0.5], [0.7, 0.6, 0.8, 0.5, 0.9], 2),
+            ([3.0, 0.0, 2.0], [-1.0, -2.0, 0.0], [0.37, 0.27, 0.25, 0.33], 3),
+            ([3.0, 2.0, -1.0], [1.0, 3.0, 0.0], [0.19, 0.14, 0.12, 0.28], 2),
         ],
         draw=_rates, sizes=(1, 30), model=_best_alpha,
         mistakes=[
@@ -212,6 +210,7 @@ EXERCISES = [
             ([2, 1, 5], [4, 1, 3], 0.0, 0.0, 0.05, 50.0, 3),
             ([0.75], [-4.0], 0.0, 0.0, 0.5, 5.0, 3),  # the gradient's length is the tolerance
             ([0.75], [-4.0], 0.0, 0.0, 0.5, 5.5, 3),
+            ([0.75], [-4.0], 0.0, 0.0, 0.5, 4.5, 3),
             ([1.0], [0.0], 1.0, 0.0, 1.0, 0.001, 2),  # the cost neither rises nor falls
             ([-3.0, 3.0], [1.0, 1.0], 0.01, -4.0, 0.5, 0.001, 9),  # it falls, then blows up
         ],

@@ -1,5 +1,6 @@
 """The exercises of 06_scaling."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -87,6 +88,9 @@ EXERCISES = [
             Mistake("input-not-scaled", "The raw value goes straight into the line. The line was "
                     "fitted to z-scores, so the new value has to become one first."),
             *_SCORE_MISTAKES,
+            *(Mistake("statistics-recomputed", "The mean or spread is worked out from the new "
+                      "value itself. Use the ones that the line was fitted with.", like=like)
+              for like in (lambda *case: math.nan, lambda x, w, b, centre, spread: b)),
             Mistake("scaling-reversed", "That turns a z-score into a raw value. Go the other way."),
             Mistake("missing-bias", "That is the prediction with b left out."),
         ],

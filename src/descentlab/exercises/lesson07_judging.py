@@ -86,6 +86,11 @@ def _shuffled(draw: Draw) -> Case:
     return *draw.examples(), draw.rng.permutation(draw.size), draw.whole(1, draw.size - 1)
 
 
+DIVIDED_BY_ZERO = Mistake(
+    "square-of-sum/zero", "That comes from dividing by 0, or almost 0. Distances from the mean "
+    "always add up to 0, so each has to be squared before they are added.", forms=(),
+)  # fmt: skip
+
 FIT_MISTAKES = [
     Mistake("not-centred", "That slope forces the line through the origin. Measure x and y from "
             "their means first."),
@@ -128,7 +133,7 @@ EXERCISES = [
         "least_squares", LESSON, "x, y",
         result="the best line", parts=("w", "b"),
         reference=maths.optimum, cases=SCATTERS, draw=Draw.examples, fewest=2, model=fitted,
-        mistakes=FIT_MISTAKES,
+        mistakes=[*FIT_MISTAKES, DIVIDED_BY_ZERO],
     ),
     Exercise(
         "r_squared", LESSON, "y, y_hat",
@@ -138,7 +143,7 @@ EXERCISES = [
                ([1.0, 2.0], [5.0, -1.0]), ([0.013, -0.007, 0.029], [0.004, 0.017, 0.02]),
                ([1, 5, 2], [2, 3, 2])],
         draw=lambda draw: (y := spread_out(draw)[1], y + draw.rng.uniform(-3, 3, draw.size)),
-        fewest=2, model=explained, mistakes=R_SQUARED_MISTAKES,
+        fewest=2, model=explained, mistakes=[*R_SQUARED_MISTAKES, DIVIDED_BY_ZERO],
     ),
     Exercise(
         "split_data", LESSON, "x, y, order, n_test",

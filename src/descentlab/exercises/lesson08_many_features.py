@@ -130,7 +130,8 @@ EXERCISES = [
                       "Each weight needs its own, so divide by m without averaging across them.",
                       like=lambda X, y, w, b, merge=merge:
                       (merge((slopes := maths.gradient(X, y, w, b))[0], len(y)), slopes[1]))
-              for merge in (lambda v, m: v.mean() * m, lambda v, m: v.mean(), lambda v, m: v.sum())),
+              for merge in (lambda v, m: v.mean() * m, lambda v, m: v.mean(),
+                            lambda v, m: v.sum())),
         ],
     ),
     Exercise(

@@ -42,16 +42,18 @@ LINE = [
     M("bias-inside-parentheses", "That is the result when b is multiplied by w too. Look at your "
       "brackets: the slope applies to x alone."),
     M("swapped-arguments", "That is the result with w and b in each other's places. The slope is "
-      "w and the intercept is b; check their order in the `def` line too."),
+      "w and the intercept is b; check their order in the `def` line too.", rare=True),
 ]  # fmt: skip
 
 _LOOP = [
     M("index-used-as-bias", "The loop's counter is added where b belongs. Look for a slip of one "
-      "letter in the loop{line}, or a counter that is itself named b.", forms=(0, 1), at="loop"),
-    M("integer-output-array", _WHOLE, forms=("line", "error", "term"), needs="like"),
-    M("integer-output-array", _WHOLE, forms=("line", "line always", "error always"),
+      "letter in the loop{line}, or a counter that is itself named b.", forms=(0, 1), at="loop",
+      rare=True),
+    M("integer-output-array", _WHOLE, forms=("line", "error", "term", "line always"),
+      needs="like"),
+    M("integer-output-array", _WHOLE, forms=("line", "line always", "error always", "total"),
       needs="stores"),
-    M("wrong-loop-variable", _STALE, needs="loop adds", at="loop",
+    M("wrong-loop-variable", _STALE, needs="loop adds !one-pass", at="loop",
       forms=("x+y -1", "x+y 0", "x+y 1", "x -1", "y -1", "x 0", "y 0", "x 1", "y 1", "x", "y")),
     M("off-by-one-range", "Each example is paired with its neighbour's value. Check the index in "
       "the loop{line}: positions start at 0.", forms=("x behind", "y behind"), at="loop"),
@@ -59,20 +61,23 @@ _LOOP = [
 
 _ERROR = [
     M("residual-missing-parentheses", "That is the result when b has the wrong sign. To subtract "
-      "a whole prediction, put brackets round it; otherwise the minus reaches only its first term."),
-    M("target-left-out", "The targets are never subtracted. An error compares ŷ with y."),
-    M("target-added", "The target is added to the prediction. An error is their difference."),
+      "a whole prediction, put brackets round it, or the minus reaches only its first term."),
+    M("target-left-out", "The targets are never subtracted. An error compares ŷ with y.",
+      rare=True),
+    M("target-added", "The target is added to the prediction. An error is their difference.",
+      rare=True),
 ]  # fmt: skip
 
 _SIGNED = [
     M("absolute-error", "That is the result with the sign of each error removed. Keep the sign: "
-      "it says whether the line is too high or too low."),
+      "it says whether the line is too high or too low.", rare=True),
     M("error-squared", "That is the result with each error squared. Squaring belongs to the "
-      "cost; here the error is used as it is."),
+      "cost; here the error is used as it is.", rare=True),
 ]  # fmt: skip
 
 _FILLING = [
-    M("return-inside-loop", _FIRST_ONLY, forms=("", "short", "bare"), needs="loop", at="return"),
+    M("return-inside-loop", _FIRST_ONLY, forms=("", "short", "bare"), needs="may-loop",
+      at="return"),
     M("off-by-one-range", _SKIPS.format("first"), forms=("first", "first short"), at="loop"),
     M("off-by-one-range", _SKIPS.format("last"), forms=("last", "last short"), at="loop"),
     M(_OVERWRITE, "Only the last example's value is left. Each pass of the loop{line} should fill "
@@ -82,8 +87,8 @@ _FILLING = [
       forms=("x+y -1", "x+y 0", "x+y 1", "x", "slot0")),
     M("missing-index", _NO_INDEX, forms=("x", "y", "x+y"), needs="loop", at="loop"),
     M("running-total", "Each value has the earlier ones added to it. No total is needed here: "
-      "each example gets a value of its own."),
-    M("hard-coded-m", _TYPED, forms=TYPED_COUNT),
+      "each example gets a value of its own.", rare=True),
+    *(M(f"hard-coded-m{way}", _TYPED, forms=TYPED_COUNT) for way in ("", "/room")),
     *_LOOP,
 ]  # fmt: skip
 
@@ -112,8 +117,8 @@ def _summing(forms: tuple[str, ...]) -> list[M]:
           "into a single number.", forms=forms),
         M("missing-sum", "There is still one value for each example. They need to be averaged "
           "into a single number.", forms=("no mean",), needs="!loop"),
-        M("return-inside-loop", _FIRST_ONLY, needs="loop", at="return"),
-        M("return-inside-loop", _FIRST_ONLY, forms=("undivided",), needs="loop divides",
+        M("return-inside-loop", _FIRST_ONLY, needs="may-loop", at="return"),
+        M("return-inside-loop", _FIRST_ONLY, forms=("undivided",), needs="one-pass divides",
           at="return"),
         M(_OVERWRITE, "That is what the last example alone gives. Each pass of the loop{line} "
           "should add to the total: check that the adding is inside the loop, that it keeps the "
@@ -132,7 +137,7 @@ def _summing(forms: tuple[str, ...]) -> list[M]:
         M("accumulator-not-zero", "The total starts at 1. A sum starts at 0.", needs="loop",
           forms=forms),
         M("unfilled-blank", "The prediction is still 0 for every example, so a starting value "
-          "has not been replaced.", forms=("line",)),
+          "has not been replaced.", forms=("line",), rare=True),
         *(M(f"hard-coded-m{way}", _TYPED, forms=TYPED_COUNT) for way in ("", "/loop", "/2m")),
         *LINE, *_ERROR, *_LOOP,
     ]  # fmt: skip
@@ -154,15 +159,18 @@ COST = [
     M("half-m-precedence", f"That is doubled where it should be halved. {_PRECEDENCE}",
       forms=("two last",), needs="times-two-last", at="divides"),
     M("extra-half", "That is half the cost, so it has been halved twice."),
+    M("sign-flipped", "The cost comes out negative, which a sum of squares cannot be. Look for a "
+      "stray minus.", rare=True),
     M("square-of-sum", "That is the square of the total, in which errors have already cancelled. "
-      "Square each error first, and add afterwards.", forms=("total", "mean", "result")),
+      "Square each error first, and add afterwards.",
+      forms=("total", "mean", "result", "running")),
     M("missing-square", _UNSQUARED, forms=(1, -1)),
     M("missing-square", f"{_UNSQUARED} `* 2`{{line}} doubles; a power takes two stars.",
       forms=(2, -2), needs="times-two", at="times-two"),
     M("abs-instead-of-square", "That uses the size of each error, not its square. It is a fair "
       "measure too, but J squares, so that large misses count for more."),
     M("square-misplaced", "The square applies to only part of the error. Subtract first, and "
-      "square the whole difference.", forms=(1, 2)),
+      "square the whole difference.", forms=(1, 2), rare=True),
     *_summing(("",)),
 ]  # fmt: skip
 
@@ -192,9 +200,9 @@ GRADIENT = [
     M("missing-x-factor", "In `dj_dw` the errors are not weighted by x. A change in w moves each "
       "prediction in proportion to its x, which is how the two slopes differ."),
     M("extra-x-factor", "In `dj_db` the errors are weighted by x too. A change in b moves every "
-      "prediction by the same amount."),
+      "prediction by the same amount.", rare=True),
     M("wrong-factor", "In `dj_dw` each error is multiplied by the wrong thing. Ask how far one "
-      "prediction moves when w goes up by 1.", forms=("y", "w", "line")),
+      "prediction moves when w goes up by 1.", forms=("y", "w", "line"), rare=True),
     M("x-factor-precedence", "In `dj_dw` only part of the error is multiplied by x. Python "
       "multiplies before it subtracts, so the whole error needs brackets.",
       forms=("y", "line", "b - y", "w x")),
@@ -208,5 +216,5 @@ GRADIENT = [
     M("wrong-loop-variable", _STALE, forms=("factor", "factor 0", "factor 1"), needs="loop",
       at="loop"),
     *(M("unfilled-blank", f"`dj_d{part}` is always 0: nothing is ever added to its starting value.",
-        forms=(part,), needs="!floor") for part in "wb"),
+        forms=(part,), needs="!floor", rare=True) for part in "wb"),
 ]  # fmt: skip

@@ -4,6 +4,7 @@ Each model takes the mistakes to make, as {id: form}, and returns what a learner
 mistakes would. With none it is right. sums_mistakes.py lists the forms and says what each means.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,12 @@ _TABLE = ("table", "table-mean", "table-flat", "table-flat-mean")
 
 def _picked(slips: Slips, values: Any, name: str) -> Any:
     """What the loop reads from x or y on each pass."""
+    if "wrong-loop-variable" not in slips:
+        return np.roll(values, 1) if slips.get("off-by-one-range") == f"{name} behind" else values
     which, _, position = slips.get("wrong-loop-variable", "").partition(" ")
     if name in which.split("+"):
         return np.full(len(values), values[int(position)]) if position else np.arange(len(values))
-    return np.roll(values, 1) if slips.get("off-by-one-range") == f"{name} behind" else values
+    return values
 
 
 def _line(slips: Slips, x: Any, w: Any, b: Any) -> Any:
@@ -41,7 +44,8 @@ def _line(slips: Slips, x: Any, w: Any, b: Any) -> Any:
 
 def _stored(slips: Slips, stage: str, values: Any, x: Any) -> Any:
     """The values after a stay in an array of whole numbers."""
-    form = slips.get("integer-output-array", "")
+    if (form := slips.get("integer-output-array")) is None:
+        return values
     whole = form == f"{stage} always" or (form == stage and x.dtype.kind == "i")
     return np.trunc(values) if whole else values
 
@@ -57,14 +61,17 @@ def _filled(slips: Slips, values: Any) -> Any:
         out = np.zeros(len(values))
         out[int(slips["wrong-loop-variable"][4:])] = values[-1]
         return out
+    if "hard-coded-m/room" in slips:
+        return np.pad(values, (0, slips["hard-coded-m/room"] - len(values)))
     if "running-total" in slips:
         values = np.cumsum(values)
     kept, form = slice(None), ""
+    all_but_one = slice(1, None) if "first" in slips.get("off-by-one-range", "") else slice(-1)
     for mistake, part in (
         ("return-inside-loop", slice(1)),
         ("overwrite-instead-of-accumulate", slice(-1, None)),
-        ("off-by-one-range", slice(1, None) if "first" in slips.get("off-by-one-range", "") else slice(-1)),
-    ):  # fmt: skip
+        ("off-by-one-range", all_but_one),
+    ):
         if mistake in slips and "behind" not in slips[mistake]:
             kept, form = part, slips[mistake]
     if "hard-coded-m" in slips:
@@ -98,7 +105,8 @@ def _errors(slips: Slips, x: Any, y: Any, w: Any, b: Any) -> tuple[Any, Any, Any
 
 def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
     """The terms added up and divided by half × m. `part` is "w" or "b" for a gradient."""
-    on = {k: form for k, form in slips.items() if {"w": "b", "b": "w"}.get(part) != form}
+    other = "b" if part == "w" else "w"
+    on = {mistake: form for mistake, form in slips.items() if form != other}
     m = len(terms)
     table = on.get("broadcast-column") or on.get("missing-index")
     if table in _TABLE:
@@ -115,7 +123,7 @@ def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
     if "hard-coded-m/2m" in on:
         m = on["hard-coded-m/2m"] / 2
     half = 1 if "missing-half" in on else half * 2 if "extra-half" in on else half
-    divisor = half * m
+    divisor: float = half * m
     if "missing-mean" in on or "one-gradient-not-averaged" in on:
         divisor = 1 if on.get("missing-mean") == "nothing" else half
     elif "half-m-precedence" in on:
@@ -131,6 +139,10 @@ def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
         terms = (terms.T / float(each) ** np.arange(len(terms))[::-1]).T
     if "missing-sum" in on:
         total, divisor = terms, half if on["missing-sum"] == "no mean" else divisor
+    elif on.get("square-of-sum") == "running":
+        total = reduce(lambda so_far, term: (so_far + term) ** 2, terms, 0.0)
+    elif on.get("integer-output-array") == "total":
+        total = reduce(lambda so_far, term: np.trunc(so_far + term), terms, 0.0)
     else:
         total = terms.sum(axis=0) + ("accumulator-not-zero" in on)
     if on.get("square-of-sum") in ("total", "mean"):
