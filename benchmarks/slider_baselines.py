@@ -4,6 +4,8 @@ sliders.py runs these in its notebook. They are given every advantage that still
 panels: vectorized maths, the cost grid computed once, and a quarter of the explorers' pixels.
 """
 
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 from ipywidgets import interact
@@ -22,7 +24,7 @@ J = np.vectorize(lambda w, b: maths.cost(x, y, w, b))(W, B)
 
 def panels(height: int, layout: str) -> dict[str, Axes]:
     """Axes named by letters. S is the surface."""
-    solid = {"S": {"projection": "3d"}} if "S" in layout else None
+    solid: Any = {"S": {"projection": "3d"}} if "S" in layout else None
     return plt.subplot_mosaic(layout, figsize=(8.4, height / 100), dpi=100, per_subplot_kw=solid)[1]
 
 

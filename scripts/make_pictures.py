@@ -83,7 +83,7 @@ def animation(lab: Lab, browser: Browser) -> None:
 def screenshot(lab: Lab, browser: Browser) -> None:
     """The cost lesson, with an exercise solved, its check passed and its explorer open."""
     shutil.copy(ROOT / "release/02_cost/02_cost.ipynb", lab.folder)
-    size = {"width": 1100, "height": 1090}
+    size = {"width": 1100, "height": 1000}
     notebook = lab.open(browser, "02_cost.ipynb", viewport=size, device_scale_factor=1.5)
     notebook.command("application:toggle-left-area")
     notebook.run("setup")

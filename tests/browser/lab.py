@@ -157,9 +157,13 @@ class Notebook:
         return self.output(cell)
 
     def fill_blanks(self, cell: int | str, answers: Sequence[str]) -> None:
-        """Double-click each ____ in turn and type over it."""
+        """Select each ____ that ends a line, in turn, and type over it."""
         for answer in answers:
-            self.cell(cell).locator(".cm-content").get_by_text("____").first.dblclick()
+            line = self.cell(cell).locator(".cm-line", has_text="____").first
+            line.click()
+            self.page.keyboard.press("End")
+            for _ in "____":
+                self.page.keyboard.press("Shift+ArrowLeft")
             self.page.keyboard.type(answer)
 
     def command(self, name: str) -> None:

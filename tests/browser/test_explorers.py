@@ -26,7 +26,7 @@ def notebook(lab, browser):
 
 
 def shown(notebook, source):
-    output = notebook.run(1, source)
+    output = notebook.run(1, source).locator(".dl-explorer")
     output.locator(".dl-picture").scroll_into_view_if_needed()
     expect(output.locator(".dl-picture img").last).to_have_js_property("naturalWidth", 1680)
     return output
@@ -56,7 +56,7 @@ def test_every_control_changes_the_picture_from_the_keyboard(notebook, source):
         expect(moving).not_to_have_attribute("src", before)
     assert shows_model(output.locator(".dl-picture").screenshot())
     assert output.evaluate(
-        """area => [...area.querySelectorAll('.jp-OutputArea-output, .widget-box, label')]
+        """box => [box, box.parentElement, ...box.querySelectorAll('.widget-box, label')]
             .every(part => part.scrollWidth <= part.clientWidth + 1)"""
     ), "something is cut off at 1280 pixels"
 
