@@ -3,15 +3,13 @@
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
-from nbgrader.nbgraderformat import ValidationError
 
 import descentlab
 from descentlab_course.building.leaks import check_release
-from descentlab_course.building.release import make_release
 from descentlab_course.building.start import support_pages
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
+from descentlab_course.grading.lesson import Notebook, load_lesson
 from descentlab_course.zips import files_in, under, write_zip
 
 LEARNER_PACKAGE = Path(descentlab.__file__).parent
@@ -34,38 +32,34 @@ def write_handout(course: Course, lessons: list[str], path: Path) -> None:
 
 def released_files(course: Course, lesson: str) -> dict[str, bytes]:
     """The lesson's release, if it is just what today's source gives and leaks nothing."""
+    loaded = load_lesson(course.source(lesson), course.config, course.root)
+    notebooks = {f"{notebook.name}.ipynb": notebook for notebook in loaded.notebooks}
     source = files_in(course.source(lesson), *course.layout.ignore)
-    # As in nbgrader, a notebook in a subfolder is not released.
-    source = {name: data for name, data in source.items() if not Path(name).match("*/*.ipynb")}
     release = files_in(course.release(lesson), *course.layout.ignore)
-    for name in sorted(source.keys() | release.keys()):
+    wanted = source.keys() & {*notebooks, *loaded.support}
+    for name in sorted(wanted | release.keys()):
         try:
             if name not in release:
                 raise CourseError("the file is missing.")
-            if name not in source:
+            if name not in wanted:
                 raise CourseError("the file is not in source/.")
-            if not _is_current(course, lesson, name, source[name], release[name]):
+            if not _is_current(source[name], release[name], notebooks.get(name)):
                 raise CourseError("the file is not what source/ now gives.")
-        except (CourseError, ValidationError, ValueError) as error:
+        except (CourseError, ValueError, nbformat.ValidationError) as error:
             raise CourseError(
-                f"No zip was written. In the release of {lesson}/{name}, "
-                f"{getattr(error, 'message', error)} "
+                f"No zip was written. In the release of {lesson}/{name}, {error} "
                 f"Run `descentlab build {lesson}` to make it afresh."
             ) from error
     return release
 
 
-def _is_current(course: Course, lesson: str, name: str, source: bytes, release: bytes) -> bool:
-    if not name.endswith(".ipynb"):
+def _is_current(source: bytes, release: bytes, notebook: Notebook | None) -> bool:
+    """Compare with the notebook that the grader will expect, or byte by byte if it is none."""
+    if notebook is None:
         return source == release
-    original, released = (nbformat.reads(data.decode(), as_version=4) for data in (source, release))
+    original, released = (nbformat.reads(data.decode("utf-8-sig"), 4) for data in (source, release))
     check_release(original, released)
-    resources = {"metadata": {"path": str(course.source(lesson))}}
-    return _content(released) == _content(make_release(original, resources, course.config))
-
-
-def _content(notebook: NotebookNode) -> list[tuple[object, ...]]:
-    return [
-        (cell.source, cell.metadata.get("nbgrader"), cell.get("outputs"), cell.get("attachments"))
-        for cell in notebook.cells
-    ]
+    if any(cell.get("outputs") for cell in released.cells):
+        return False  # somebody has worked in it, and an output could be an answer
+    expected = [(cell.released, cell.attachments) for cell in notebook.cells]
+    return expected == [(cell.source, cell.get("attachments", {})) for cell in released.cells]

@@ -121,6 +121,14 @@ def test_no_page_outlives_the_work_that_it_describes(demo_copy):
     assert "This is not a mark of zero" in text_of(course, "made-up-01")
 
 
+def test_a_damaged_source_is_named_and_costs_no_page(demo_copy):
+    (demo_copy.source(LESSON) / NOTEBOOK).write_bytes(b"<<<<<<< HEAD")
+    for command in ("feedback", "report", "gradescope"):
+        run = descentlab(demo_copy.root, command, LESSON)
+        assert (run.exit_code, f"{NOTEBOOK} cannot be" in run.output) == (1, True)
+    assert "out of 13" in text_of(demo_copy, "made-up-01")
+
+
 def test_a_page_reaches_its_student_through_the_exchange(demo_copy, tmp_path):
     """The rest of the class came from a platform, which stops nbgrader's own pages."""
     course, desk = demo_copy, tmp_path / "desk"

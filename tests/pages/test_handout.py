@@ -9,11 +9,13 @@ from random import Random
 
 import nbformat
 import pytest
+from nbgrader.apps.api import NbGraderAPI
 from packaging.requirements import Requirement
-from pages.helpers import LESSON, descentlab, edit
+from pages.helpers import LESSON, cell, descentlab, edit
 
 from descentlab_course.building import regions
 from descentlab_course.building.init import init_course
+from descentlab_course.course import Course
 from descentlab_course.demo.answers import made_up_submission
 
 NOTEBOOK = f"{LESSON}.ipynb"
@@ -86,10 +88,10 @@ def test_the_zip_holds_the_releases_and_the_learners_package_and_no_secret(tmp_p
     texts = ["".join(data.decode().split()) for data in set(files.values())]
     assert not any("importdescentlab_course" in t or "fromdescentlab_course" in t for t in texts)
     for name in notebooks:
-        for cell in nbformat.read(course.root / "source" / name, as_version=4).cells:
-            hidden = [line for kind, line in regions.lines(cell.source) if kind == "HIDDEN TESTS"]
-            if "def " in cell.source and "BEGIN SOLUTION" in cell.source:
-                hidden = [regions.solved(cell.source)]
+        for node in nbformat.read(course.root / "source" / name, as_version=4).cells:
+            hidden = [line for kind, line in regions.lines(node.source) if kind == "HIDDEN TESTS"]
+            if "def " in node.source and "BEGIN SOLUTION" in node.source:
+                hidden = [regions.solved(node.source)]
             secret = "".join("".join(hidden).split())
             assert not secret or not any(secret in text for text in texts)
 
@@ -113,6 +115,12 @@ def changed_source(course):
     edit(course.source(LESSON) / NOTEBOOK, "setup", lambda code: f"{code}\nimport math")
 
 
+def saved_with_output(course):
+    notebook = nbformat.read(course.release(LESSON) / NOTEBOOK, as_version=4)
+    cell(notebook, "cost_by_hand").outputs = [nbformat.v4.new_output("stream", text="1.25")]
+    nbformat.write(notebook, course.release(LESSON) / NOTEBOOK)
+
+
 def misspelt_marker(course):
     edit(course.source(LESSON) / NOTEBOOK, "compute_cost", lambda c: c.replace("HIDDEN", "HIDEN"))
 
@@ -122,6 +130,7 @@ def misspelt_marker(course):
     [
         (solved_in_place, "would give away"),
         (changed_source, "not what source/ now gives"),
+        (saved_with_output, "not what source/ now gives"),
         (misspelt_marker, "misspelt"),
         (lambda c: (c.release(LESSON) / "answers.py").touch(), "not in source/"),
         (lambda c: (c.release(LESSON) / NOTEBOOK).unlink(), "missing"),
@@ -133,8 +142,16 @@ def test_a_leaking_or_stale_release_is_refused(course, spoil, cause):
     run = descentlab(course.root, "handout")
     assert run.exit_code == 1
     assert cause in run.output
-    assert f"descentlab build {LESSON}" in run.output
+    assert LESSON in run.output
     assert not list(course.root.glob("*.zip"))
+
+
+def test_a_release_made_by_nbgraders_default_steps_is_current_too(course):
+    (course.root / "nbgrader_config.py").write_bytes(b"")
+    plain = Course.open(course.root)
+    assert NbGraderAPI(plain.layout, config=plain.config).generate_assignment(LESSON)["success"]
+    assert b"YOUR CODE HERE" in (course.release(LESSON) / NOTEBOOK).read_bytes()
+    assert descentlab(course.root, "handout").exit_code == 0
 
 
 def test_only_a_zip_is_overwritten(course):

@@ -17,6 +17,7 @@ from pygments.lexers.python import PythonLexer
 
 from descentlab.checks import mistake_title
 from descentlab_course.course import Course
+from descentlab_course.errors import CourseError
 from descentlab_course.results import Result
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -38,10 +39,19 @@ def render(template: str, zone: tzinfo | None, **values: Any) -> str:
     return page.encode("utf-8", "replace").decode("utf-8")
 
 
+def source_cells(course: Course, lesson: str) -> list[nbformat.NotebookNode]:
+    cells = []
+    for path in sorted(course.source(lesson).glob("[!.]*.ipynb")):
+        try:
+            cells += nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4).cells
+        except (ValueError, nbformat.ValidationError) as error:
+            raise CourseError(f"{path} cannot be read: {error}") from error
+    return cells
+
+
 def lesson_title(course: Course, lesson: str) -> str:
     """The heading that the lesson opens with, or else its name."""
-    first = min(course.source(lesson).glob("*.ipynb"))
-    for cell in nbformat.read(first, as_version=4).cells[:1]:
+    for cell in source_cells(course, lesson)[:1]:
         if cell.cell_type == "markdown" and cell.source.startswith("# "):
             return str(cell.source.partition("\n")[0].removeprefix("# "))
     return lesson

@@ -4,12 +4,10 @@ import re
 from datetime import tzinfo
 from pathlib import Path
 
-import nbformat
-
 from descentlab_course.building import regions
 from descentlab_course.course import Course
 from descentlab_course.pages import summary
-from descentlab_course.pages.rendering import has_marks, lesson_title, render
+from descentlab_course.pages.rendering import has_marks, lesson_title, render, source_cells
 from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.settings import load_settings
 from descentlab_course.results import Result, Status
@@ -55,8 +53,7 @@ def public_keys(course: Course, lesson: str) -> list[str]:
     """The project keys in the lesson's solutions, which its walkthrough shows to everybody."""
     return [
         key
-        for path in course.source(lesson).glob("*.ipynb")
-        for cell in nbformat.read(path, as_version=4).cells
+        for cell in source_cells(course, lesson)
         if cell.cell_type == "code"
-        for key in KEY.findall(regions.solved(cell.source))
+        for key in KEY.findall(regions.fill(cell.source))
     ]
