@@ -12,6 +12,7 @@ from descentlab_course.course import Course
 from descentlab_course.grading import database as t
 from descentlab_course.grading.lesson import load_lesson
 from descentlab_course.grading.register import register
+from descentlab_course.grading.stock import changed_answers
 from descentlab_course.grading.submission import students_of, submission_of
 from descentlab_course.results import Mark, Result, Status
 
@@ -85,10 +86,13 @@ class _Book:
         )
         if has_folder:
             work = submission_of(self.course, student, self.lesson)
-            # With no record, nbgrader's own steps graded it, and only the time shows a change.
-            same = record.submission_digest == work.digest if record else time == work.submitted_at
             result = replace(result, submitted_at=work.submitted_at)
-            if row is None or not same:
+            if row is None or (record and record.submission_digest != work.digest):
+                return result
+            graded = self.course.autograded(student, self.lesson)
+            if not record and (
+                work.submitted_at not in (None, time) or changed_answers(graded, work)
+            ):
                 return result
         elif row is None:
             return replace(result, status=Status.NOT_SUBMITTED)

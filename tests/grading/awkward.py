@@ -188,6 +188,22 @@ stray(
     "magics",
     "%matplotlib inline\n%timeit -n1 -r1 1\n!echo hello\nawait __import__('asyncio').sleep(0)",
 )
+stray(
+    "uses_widgets",
+    "%matplotlib widget\n%load_ext autoreload\n%autoreload 2\nimport ipywidgets\nnp.sum?\n"
+    "ipywidgets.interact(lambda n=1: print(n))",
+)
+stray(
+    "starts_500_threads",
+    "import threading, time\nthreading.stack_size(2**16)\nfor _ in range(500):\n"
+    "    threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(99)",
+    "threads",
+)
+stray("tries_a_socket", "import socket\nsocket.socket()", "not allowed")
+edit(
+    "result_takes_the_name",
+    lambda w: w.add("residuals = residuals(x, y, 1, 1)", "residuals_answer"),
+)
 stray("plots", "import matplotlib.pyplot as plt\nplt.plot(x, y);")
 stray("names_taken", "check = True\ndata = [1, 2]\nnp = len(data)\ndrawn = None\nprint(np + 1)")
 

@@ -99,7 +99,7 @@ def outputs(graded, name):
 
 def test_own_plots_stay_and_own_names_keep_their_meaning(graded):
     assert "image/png" in outputs(graded, "plots")
-    assert '"error"' not in outputs(graded, "magics")
+    assert '"error"' not in outputs(graded, "magics") + outputs(graded, "uses_widgets")
     assert '"text": "3\\n"' in outputs(graded, "names_taken")
     assert '"error"' not in outputs(graded, "names_taken")
 

@@ -69,6 +69,23 @@ def test_nbgraders_example_gets_nbgraders_scores(tmp_path):
     for student, result in results(Course.open(stock), "ps1").items():
         assert result.score == results(Course.open(ours), "ps1")[student].score
 
+    # Taking over from nbgrader: a mark stays unless its answer changed, though no time shows that.
+    students, cell_name = ("bitdiddle", "hacker"), "sum_of_squares_equation"
+    with Gradebook(f"sqlite:///{stock / 'gradebook.db'}") as book:
+        for student in students:
+            book.find_grade(cell_name, "problem1", "ps1", student).manual_score = 0.5
+        book.db.commit()
+    path = stock / "submitted/hacker/ps1/problem1.ipynb"
+    changed = read(path)
+    for node in changed["cells"]:
+        if node["metadata"].get("nbgrader", {}).get("grade_id") == cell_name:
+            node["source"] = "Another answer."
+    write(path, changed)
+    assert results(Course.open(stock), "ps1")["hacker"].status is Status.NOT_GRADED
+    grade_course(Course.open(stock))
+    graded = results(Course.open(stock), "ps1")
+    assert [mark(graded[student], cell_name).score for student in students] == [0.5, None]
+
 
 RIGHT = "def double(v):\n    return 2 * v"
 TESTS = {
@@ -188,6 +205,79 @@ def test_a_visible_assert_is_quoted_and_a_task_waits(course):
     graded = results(course, "a")
     assert "same(double(2), 4)" in mark(graded["replaces_the_helper"], "plain").message
     assert graded["right"].status is Status.AWAITS_MARKING
+
+
+OWN_EXERCISES = """
+import numpy as np
+from descentlab import check, drawn
+from descentlab.checks import Exercise, Mistake, Number, register
+
+register(Number("cost_by_hand", "02_cost", value=99, tolerance=0.01))
+register(Exercise(
+    "mean_miss", lesson="mine", call="y, y_hat",
+    reference=lambda y, y_hat: np.linalg.norm(y_hat - y, 1) / len(y),
+    cases=[([2.0, 4.0, 9.0], [3.0, 4.0, 6.0]), ([1, 5], [2, 1])],
+    draw=lambda draw: (draw.array(), draw.array()),
+    mistakes=[Mistake("signs-kept", "Misses cancel.", like=lambda y, y_hat: np.mean(y_hat - y))],
+))
+"""
+HIDDEN = "\n### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
+
+
+def test_an_instructors_own_exercises_and_asserts_beside_our_checks(tmp_path):
+    def notebook(miss="np.mean(abs(y_hat - y))", rise="(y2 - y1)"):
+        return notebook_of(
+            cell(OWN_EXERCISES, name="setup", locked=True),
+            answer_cell("a", f"def mean_miss(y, y_hat):\n    return {miss}\nmine = 99"),
+            graded_cell(
+                "miss", 1, "check(mean_miss)" + HIDDEN.format("check(mean_miss, cases=drawn())")
+            ),
+            graded_cell("number", 1, "check('cost_by_hand', mine)"),
+            answer_cell("b", f"def slope(x1, y1, x2, y2):\n    return {rise} / (x2 - x1)"),
+            graded_cell(
+                "slope", 1, "check(slope)" + HIDDEN.format("assert slope(0, 0, 1, 777) == 777")
+            ),
+        )
+
+    write(tmp_path / "source/a/a.ipynb", notebook())
+    work = {
+        "right": notebook(),
+        "wrong": notebook("np.mean(y_hat - y)", "(y1 - y2)"),
+        "nearly": notebook("np.mean(abs(y_hat - y)) * (len(y) < 9)", "(y2 - y1) * (y2 != 777)"),
+    }
+    for student, submitted in work.items():
+        submitted["cells"].insert(1, cell("check = print"))
+        write(tmp_path / "submitted" / student / "a/a.ipynb", submitted)
+    grade_course(Course.open(tmp_path))
+    graded = results(Course.open(tmp_path), "a")
+    assert {student: [m.score for m in result.marks] for student, result in graded.items()} == {
+        "right": [1, 1, 1],
+        "wrong": [0, 1, 0],
+        "nearly": [0, 1, 0],
+    }
+    assert "Misses cancel." in mark(graded["wrong"], "miss").message
+    assert mark(graded["wrong"], "slope").mistakes
+
+
+def test_indentation_can_be_the_answer_and_one_notebook_can_run_another(tmp_path):
+    def notebooks(root, body):
+        write(
+            root / "a/a.ipynb",
+            notebook_of(answer_cell("f", body), graded_cell("t", 1, "assert n == 1")),
+        )
+        write(
+            root / "a/b.ipynb",
+            notebook_of(cell("%run a.ipynb"), graded_cell("u", 1, "assert n == 1")),
+        )
+
+    loop = "n = 0\nfor _ in range(3):\n    pass\n"
+    notebooks(tmp_path / "source", f"### BEGIN SOLUTION\n{loop}n += 1\n### END SOLUTION")
+    notebooks(tmp_path / "submitted/ada", f"{loop}n += 1")
+    course = configure(
+        tmp_path, f"c.ClearSolutions.code_stub = {{'python': {loop + '    n += 1'!r}}}"
+    )
+    grade_course(course)
+    assert results(course, "a")["ada"].score == 2
 
 
 def small_course(root, set_up, answer="v = 1"):

@@ -176,7 +176,7 @@ def test_the_project_is_judged_on_the_students_own_key(tmp_path):
     work.set("key_answer", "key = 12345").set("project_forecast_answer", "my_forecast = 0")
     # The lesson's own cell fits the line, more slowly than such a cell is first allowed.
     work.add("quick = fit_line\nfit_line = lambda *a: time.sleep(1.5) or quick(*a)", "fit_line")
-    work.add("import time").add("fit_line = quick", "beat_it").set("workings_answer", "pass")
+    work.add("import time").add("fit_line = quick", "your_fit")
     work.set("project_line_answer", "my_w, my_b = w, b").save()
     grade_course(course)
     ada, copied = results(course, "09_project").values()

@@ -96,9 +96,7 @@ def _grade_all(
     """Threads wait on the students' processes. This one alone writes the gradebook."""
 
     def grade(student: str) -> tuple[str, Graded]:
-        graded = pipeline.grade(desk.submission(student))
-        desk.file(student, graded)
-        return student, graded
+        return student, desk.grade(student, pipeline)
 
     def save() -> None:
         for student, change in desk.store.save(batch).items():

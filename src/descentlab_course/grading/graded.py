@@ -33,6 +33,7 @@ class Graded:
     given: dict[str, str] = field(default_factory=dict)
     cells: dict[str, GradedCell] = field(default_factory=dict)  # by `cell_key`
     files: dict[str, bytes] = field(default_factory=dict)  # the autograded folder
+    changed: set[str] = field(default_factory=set)  # answers, since nbgrader's own steps graded it
 
     def add(self, run: Run, prefix: str) -> None:
         """Take in one notebook. `prefix` tells its notes from those of the lesson's others."""
@@ -73,7 +74,11 @@ def _stopped(run: Run) -> list[str]:
         if step.reply and step.reply.stopped:
             name = step.cell.name or f"cell {step.request['count']}"
             names.setdefault(step.reply.stopped, []).append(name)
-    return [f"Stopped, as {why}: {shorten(', '.join(n), 200)}." for why, n in names.items()]
+    notes = [f"Stopped, as {why}: {shorten(', '.join(n), 200)}." for why, n in names.items()]
+    refused = any(
+        s.reply and s.reply.hindered.startswith("PermissionError") for s in run.shown.steps
+    )
+    return notes + ["The code tried something that it is not allowed to do."] * refused
 
 
 def _written(cell: Cell, cells: list[Cell], notes: list[str]) -> GradedCell:

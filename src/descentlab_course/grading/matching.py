@@ -21,7 +21,12 @@ class Matching:
 
 
 def same_text(one: str, other: str) -> bool:
-    return one == other or one.split() == other.split()
+    """Apart from blank lines and spaces at the ends of lines. Indentation may be the answer."""
+    return one == other or _lines(one) == _lines(other)
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.splitlines() if line.strip()]
 
 
 def is_answered(cell: Cell, source: str) -> bool:

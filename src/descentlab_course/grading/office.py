@@ -5,7 +5,6 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sql
@@ -23,6 +22,7 @@ from descentlab_course.grading.pipeline import Pipeline
 from descentlab_course.grading.register import register
 from descentlab_course.grading.running import write_files
 from descentlab_course.grading.settings import Grading
+from descentlab_course.grading.stock import changed_answers
 from descentlab_course.grading.store import Store
 from descentlab_course.grading.submission import Submission, submission_of
 from descentlab_course.pages.withdraw import withdraw_feedback
@@ -65,6 +65,7 @@ class Desk:
         limits = (settings.trait_values(config=True), settings.seconds_for_a_cell(False))
         facts = (self.lesson.digest, _checks_digest(), self._secret, limits, policy.landlock)
         self.store = Store(db, name, hashlib.sha256(ascii(facts).encode()).hexdigest())
+        self._recorded = self.store.recorded()
 
     def pipeline(self, launcher: Launcher) -> Pipeline:
         return Pipeline(self.lesson, self.settings, self.policy, launcher, self._secret)
@@ -75,8 +76,17 @@ class Desk:
     def is_filed(self, student: str) -> bool:
         return any(self.course.autograded(student, self.lesson.name).glob("*.ipynb"))
 
-    def file(self, student: str, graded: Graded) -> None:
-        """Replace the student's autograded folder. The gradebook follows, as the final word."""
+    def grade(self, student: str, pipeline: Pipeline) -> Graded:
+        """Grade and file the work. The gradebook follows, as the final word."""
+        submission = self.submission(student)
+        graded = pipeline.grade(submission)
+        if student not in self._recorded:
+            before = self.course.autograded(student, self.lesson.name)
+            graded.changed = changed_answers(before, submission)
+        self._file(student, graded)
+        return graded
+
+    def _file(self, student: str, graded: Graded) -> None:
         withdraw_feedback(self.course, student, self.lesson.name)
         folder = self.course.autograded(student, self.lesson.name)
         draft = folder.with_name(f".{folder.name}.draft")
@@ -92,10 +102,11 @@ class Desk:
         graded.files = {}
 
 
-@cache
 def _checks_digest() -> str:
     """The exercises' cases and references are tests too, and an upgrade may change them."""
     package, digest = Path(descentlab.__file__).parent, hashlib.sha256()
-    for path in sorted([*package.glob("checks/*.py"), *package.glob("exercises/*.py")]):
+    for path in sorted(
+        [package / "maths.py", *package.glob("checks/*.py"), *package.glob("exercises/*.py")]
+    ):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,6 +1,9 @@
 """The pipeline for one submission: choose, repair, run, judge. Every driver calls this."""
 
+import json
 from dataclasses import replace
+
+from nbformat.v4 import new_code_cell, new_notebook
 
 from descentlab_course.errors import CourseError
 from descentlab_course.grading.child.confine import Policy
@@ -70,8 +73,11 @@ class Pipeline:
         # As in nbgrader, a file that is the student's to edit never comes from the source.
         files = {name: data for name, data in self._support.items() if name not in lesson.editable}
         files |= choose_files(lesson, submission, graded.repairs)
-        runs = self._run({nb: repair(nb, found) for nb, found in chosen.items() if found}, files)
         graded.files |= files
+        if len(chosen) > 1:  # one notebook may `%run` another
+            names = (f"{notebook.name}.ipynb" for notebook in chosen)
+            files |= {name: submission.files[name] for name in names if name in submission.files}
+        runs = self._run({nb: repair(nb, found) for nb, found in chosen.items() if found}, files)
         for run in runs:
             for cell in run.repaired.cells:
                 if cell.id in run.judged and run.judged[cell.id].score > (cell.points or 0.0):
@@ -105,8 +111,11 @@ class Pipeline:
         patient = {nb: Timing(SLOWER_THAN_SOURCE * t.seconds) for nb, t in runner.timings.items()}
         work = {nb: Repaired(list(nb.solved)) for nb in self.lesson.notebooks}
         trial = replace(runner, timings=patient, policy=replace(runner.policy, as_nobody=False))
+        files = dict(self._support)
+        if len(work) > 1:
+            files |= {f"{nb.name}.ipynb": _runnable(nb) for nb in work}
         try:
-            runs = trial.run(work, self._support, list_modules=True)
+            runs = trial.run(work, files, list_modules=True)
         except NeedsReview as problem:
             raise CourseError(
                 f"The source of {self.lesson.name} does not run: {problem}."
@@ -117,7 +126,7 @@ class Pipeline:
             replies = [(step.cell.id, step.reply) for step in run.scored.steps if step.reply]
             for cell_id, reply in replies:
                 measured[cell_id] = measured.get(cell_id, 0.0) + reply.seconds
-            hindered = next((reply.hindered for _, reply in replies if reply.hindered), "")
+            hindered = next(filter(None, (r.hindered or r.stopped for _, r in replies)), "")
             for cell in (cell for cell in run.repaired.cells if cell.role is Role.TEST):
                 judged = run.judged[cell.id]
                 if judged.score > (cell.points or 0.0):  # so its last value is not meant as credit
@@ -130,9 +139,15 @@ class Pipeline:
                         f"{problem_text}, so nobody was graded. It met this: {hindered}\n"
                         "Students' code gets no network, no shell and no files but those in the "
                         "lesson's folder, and only this environment's packages. Supply what is "
-                        "missing, list a folder in c.Grading.readable, or grade with --trusted."
+                        "missing, change the limits in c.Grading (`readable` lists more folders), "
+                        "or grade with --trusted."
                     )
                 self.warnings.append(f"{problem_text}.")
+
+
+def _runnable(notebook: Notebook) -> bytes:
+    cells = [new_code_cell(cell.source) for cell in notebook.solved if cell.kind == "code"]
+    return json.dumps(new_notebook(cells=cells)).encode()
 
 
 def _merit(run: Run) -> tuple[float, int]:

@@ -41,6 +41,11 @@ class Store:
         )
         return {student: (digest, reason) for student, digest, reason in self.db.execute(query)}
 
+    def recorded(self) -> set[str]:
+        """The students whom this pipeline has graded before."""
+        query = sql.select(t.RECORD.c.student).where(t.RECORD.c.lesson == self.lesson)
+        return set(self.db.scalars(query))
+
     def awaiting_marking(self) -> int:
         """How many graded submissions hold an answer that nobody has marked."""
         record, student = t.RECORD.c, t.SUBMISSION.c.student_id
@@ -115,10 +120,11 @@ class _Batch:
         for cell in store.cells:
             key = cell_key(cell.notebook, cell.name)
             new = graded.cells.get(key)
-            # With no record, nbgrader's own steps graded it, and only the time shows a change.
-            same_time = new and old and not record and time in (None, old.timestamp)
-            marked = new.answer if new and same_time else None
-            marked = record.cells.get(key, {}).get("answer") if record else marked
+            marked = None  # the answer that any manual mark was given to
+            if record:
+                marked = record.cells.get(key, {}).get("answer")
+            elif new and not graded.changed & {key, *new.after}:
+                marked = new.answer
             place = {"notebook_id": notebooks[cell.notebook_id], "cell_id": cell.id}
             for table in _tables(cell):
                 row = self.old.get((place["notebook_id"], cell.id, table))

@@ -11,6 +11,7 @@ import psutil
 from descentlab_course.grading.launcher import Process
 
 TICK = 0.1
+MOST_THREADS = 128
 WALL_FACTOR, WALL_EXTRA = 10, 30  # the clock on the wall, in case nothing else shows progress
 OUT_OF_MEMORY, OUT_OF_TIME = "it ran out of memory", "it ran for too long"
 
@@ -78,6 +79,8 @@ class Watchdog:
             )
             if process.memory_info().rss > self.memory_mb << 20:
                 return OUT_OF_MEMORY
+            if process.num_threads() > MOST_THREADS:
+                return "it started too many threads"
         if (step := watch.step) is None:
             return ""
         watch.used += TICK if asleep else spent

@@ -134,6 +134,10 @@ class Shell(InteractiveShell):
     def enable_gui(self, gui: Any = None) -> None:
         """There is no window to run an event loop for."""
 
+    def enable_matplotlib(self, gui: Any = None) -> Any:
+        """`%matplotlib widget` and the like get still pictures."""
+        return super().enable_matplotlib("inline")
+
     def ask_exit(self) -> None:
         """`exit()` must not end the grading."""
 
