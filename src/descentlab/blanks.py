@@ -48,6 +48,11 @@ def calm_message(error: BaseException) -> str | None:
                 f"`{error.name}` is not defined yet.\n\nFinish the cell that defines it, and run "
                 "that cell with Shift+Enter. Then run this one again."
             )
+        if re.fullmatch(r"\w+ *= *[a-eA-E] *(#.*)?", place.text):
+            return (
+                f"`{error.name}` is not defined.\n\nIf it is the letter of your answer, put it in "
+                f'quotes: "{error.name}".'
+            )
         return None
     for name in _OURS:
         value = frame.f_globals.get(name, sys)

@@ -79,6 +79,10 @@ def test_an_unknown_mistake_is_described_and_not_named(body, seen):
     assert seen in verdict.message
 
 
+def test_an_object_that_equals_everything_fails():
+    assert not diagnose(cost("return type('Any', (), {'__eq__': lambda *_: True})()")).passed
+
+
 def test_drawn_inputs_cannot_leak_through_the_message():
     leaky = cost("raise type('Error' + str(x), (Exception,), {})(str(x))")
     assert not re.search(r"\d", diagnose(leaky, cases=drawn()).message)
@@ -190,6 +194,10 @@ def test_numbers():
         assert not verdict.passed and ("12.5" in verdict.message) == ("12.5" in str(answer))
     assert diagnose("mine", (3, 0.125), key="abc").passed
     assert not diagnose("mine", (3, 0.125), key="abcd").passed
+    register(Number("mine", "10_more", lambda key: 8, 1e-3, slips=lambda key: {len(key): "Count."}))
+    assert diagnose("mine", 3, key="abc").message.endswith("Count.")
+    assert ["digits" in diagnose("much", n).message for n in (12.7, 99)] == [True, False]
+    assert "decimal point" in diagnose("much", (12, 5)).message
     assert "key" in diagnose("mine", (3, 0.125)).message
 
 

@@ -27,7 +27,26 @@ UNTIL = (
     f" if {{}} < tolerance: return w, b, k, 'flat'\n {MOVE}\n"
     " if cost(x, y, w, b) > top: return w, b, {}, 'diverged'\nreturn w, b, max_steps, 'out of steps'"
 )
+FIT = "w = b = 0\nfor _ in range({}): e = w * z + b - y; w -= 0.1 * np.mean(e * z); b -= 0.1 * e.mean()\n"
 WRONG = [
+    ("predict", "missing-times-sign", "return wx + b"),
+    ("compute_cost", "undefined-name", "return np.mean((predict(x, w, b) - y) ** 2) / 2"),
+    ("compute_cost", "number-indexed", "return sum((w[i] * x[i] + b - y[i]) ** 2 for i in range(len(x)))"),
+    ("compute_cost", "total-added-twice", "t = 0\nfor e in w * x + b - y: t += t + e**2\nreturn t / 2 / len(x)"),
+    ("grid_search", "function-not-called", "if cost < 1: return 1, 1"),
+    ("numerical_gradient", "missing-parentheses", "return cost(x, y, w + h, b) - cost(x, y, w - h, b) / (2 * h), cost(x, y, w, b + h) - cost(x, y, w, b - h) / (2 * h)"),
+    ("gradient_descent", "recorded-before-update", f"h = []\nfor _ in range(steps): h.append((w, b)); {G}{MOVE}\nreturn h"),
+    ("alpha_limit", "returns-the-curvature", "return np.mean(x**2)"),
+    ("search_alpha", "nan-wins", "c = []\n" + RACE.format("w = b = 0") + "return alphas[np.argmin(c)]"),
+    ("predict_scaled", "output-unscaled", "return (w * (x_new - mean) / std + b) * std + mean"),
+    ("unscale", "divided-by-std-twice", "w = w / std; return w, b - w * mean / std"),
+    ("least_squares", "divided-before-summing", "d = x - x.mean(); w = np.sum(d * (y - y.mean()) / d**2); return w, y.mean() - w * x.mean()"),
+    ("r_squared", "mean-of-predictions", "return 1 - sum((y - y_hat) ** 2) / sum((y - y_hat.mean()) ** 2)"),
+    ("r_squared", "squared-again", "return (1 - np.mean((y - y_hat) ** 2) / y.var()) ** 2"),
+    ("lstsq_fit", "columns-not-in-a-list", "return np.column_stack(X, np.ones(len(y)))"),
+    ("lstsq_fit", "solver-extras", "t = np.linalg.lstsq(np.c_[X, y * 0 + 1], y, rcond=None); return t[:-1], t[-1]"),
+    ("fit_line", "descent-diverged", "z = x; " + FIT.format(99) + "return w, b"),
+    ("fit_line", "stopped-early", "z = (x - x.mean()) / x.std(); " + FIT.format(60) + "return w / x.std(), b - w * x.mean() / x.std()"),
     ("slope", "missing-parentheses", "return y2 - y1 / x2 - x1"),
     ("slope", "run-over-rise", "return (x2 - x1) / (y2 - y1)"),
     ("slope", "sign-flipped", "return (y2 - y1) / (x1 - x2)"),
@@ -71,8 +90,8 @@ WRONG = [
     ("is_diverging", "missing-return", "if not costs[-1] <= costs[0]: return True"),
     ("alpha_limit", "square-of-sum", "return 2 / np.mean(x) ** 2"),
     ("alpha_limit", "missing-mean", "return 2 / np.sum(x**2)"),
-    ("search_alpha", "not-reset", "c = []; w = b = 0\n" + RACE.format("pass") + "return alphas[np.argmin(c)]"),
-    ("search_alpha", "index-not-value", "c = []\n" + RACE.format("w = b = 0") + "return np.argmin(c)"),
+    ("search_alpha", "not-reset", "c = []; w = b = 0\n" + RACE.format("pass") + "return alphas[np.argmin(np.nan_to_num(c, nan=np.inf))]"),
+    ("search_alpha", "index-not-value", "c = []\n" + RACE.format("w = b = 0") + "return np.nanargmin(c)"),
     ("has_settled", "missing-abs", "return previous_cost - current_cost < tolerance"),
     ("has_settled", "comparison-reversed", "return abs(previous_cost - current_cost) > tolerance"),
     ("has_settled", "boundary-included", "return abs(previous_cost - current_cost) <= tolerance"),

@@ -8,6 +8,7 @@ CELLS = {
     "setup": "import numpy as np\nfrom descentlab import check, data",
     "not run": "check(predict)",
     "blank answer": "answer = ____",
+    "bare letter": "answer = c",
     "no answer": 'check("without_the_half", answer)',
     "unfinished": "def predict(x, w, b):\n    return w * ____ + b",
     "blank call": "predict(1, 2, 3)",
@@ -35,6 +36,7 @@ def outputs(tmp_path_factory):
     [
         ("not run", "`predict` is not defined yet"),
         ("blank answer", "on line 1 of this cell"),
+        ("bare letter", 'in quotes: "c"'),
         ("no answer", "`answer` is not defined yet"),
         ("blank call", "2 |     return w * ____ + b"),
         ("blank check", "2 |     return w * ____ + b"),

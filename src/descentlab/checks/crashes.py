@@ -7,13 +7,14 @@ import numpy as np
 
 from descentlab.checks.evidence import Clues, Finding, Run
 from descentlab.checks.model import Exercise
+from descentlab.checks.registry import entries
 
 BLANK = "There is still a blank to fill in{line}. Put your own code in place of each `____`."
 PLACEHOLDER = "A placeholder such as `None` or `...` is still in place{line}. Put your code there."
 UNWRITTEN = "It looks as if the function is not written yet: the starting code is still in place."
 TYPED_SIZE = (
-    "A number is typed in where the number of examples belongs{line}. The function has to work "
-    "for data of any length, so take the count from the data."
+    "A position is out of range{line}, and a count seems to be typed in. The function has to work "
+    "for data of any size, so take counts from the data."
 )
 
 # A pattern for "Type: message", the signs that the code must show, the mistake and its advice.
@@ -21,6 +22,12 @@ TYPED_SIZE = (
 RULES = [
     (r"Error: .*'_{2,}'", "", "unfilled-blank", BLANK),
     (r"^NotImplementedError", "", "unfilled-blank", UNWRITTEN),
+    (r"^endless", "!while", "infinite-loop",
+     "The loop{line} was still running when its time was up. It takes many more steps than it "
+     "needs, or what it runs over keeps growing."),
+    (r"^endless", "tiny", "infinite-loop",
+     "The loop{line} does not seem to end. If it waits for something to become tiny, rounding may "
+     "keep that out of reach: loosen the tolerance, and limit the number of steps too."),
     (r"^endless", "", "infinite-loop",
      "The loop{line} does not seem to end. Check that something inside the loop changes on every "
      "pass, so that its condition becomes false at last."),
@@ -44,6 +51,8 @@ RULES = [
      "`{0}` is used{line}, but it is not the name of this loop's counter."),
     (r"NameError: .*'(\w+_train)'", "", "uses-global",
      "`{0}`{line} is not one of the function's arguments. Use the names in its `def` line."),
+    (r"NameError: name '(w[xX]|[xX]w)'", "", "missing-times-sign",
+     "Python reads `{0}`{line} as one name. To multiply, put a `*` between the two."),
     (r"(?:Name|UnboundLocal)Error: .*'(\w+)'", "", "undefined-name",
      "`{0}` has no value{line}. Check its spelling, and that it is an argument or is set earlier "
      "in the function."),
@@ -51,6 +60,13 @@ RULES = [
      "A function of yours that this one calls gives back `None`, which is then used{line}. Check "
      "that it has a `return`."),
     (r"NoneType|ellipsis", "placeholder", "unfilled-blank", PLACEHOLDER),
+    (r"not supported between instances of .*'function'", "", "function-not-called",
+     "The function itself is compared{line}, not its result. Call it, with its arguments in "
+     "round brackets, and compare what comes back."),
+    (r"invalid index to scalar|'(?:int|float)' object is not subscriptable", "", "number-indexed",
+     "Square brackets are put after a single number{line}. Only arrays and lists have positions."),
+    (r"(column_stack|[hv]stack)\(\) takes 1 positional", "", "columns-not-in-a-list",
+     "`{0}`{line} takes one list, so put square brackets round the columns."),
     (r"list assignment index out of range", "", "empty-list-indexed",
      "The list has no such place yet{line}. A list grows with `append`; an array can be made at "
      "its full length first."),
@@ -90,6 +106,14 @@ def explain_crash(exercise: Exercise, runs: list[Run], clues: Clues) -> tuple[Ru
     # The notebook's data have another length than the check's, which upsets shapes and indexes.
     excused = ("ValueError", "IndexError") if clues.globals else ()
     crashed = [run for run in runs if run.error and run.error not in excused]
+    for run in crashed:
+        called = re.fullmatch(r"name '(\w+)' is not defined", run.detail)
+        if called and isinstance(entries().get(called[1]), Exercise):
+            why = (
+                f"`{called[1]}`, used{{line}}, is not defined in this notebook. If it is from this "
+                "lesson, run its cell; functions from other lessons do not carry over."
+            )
+            return run, Finding("undefined-name", why, run.line)
     for pattern, needs, mistake, why in RULES:
         for run in crashed if clues.show(needs) else []:
             if found := re.search(pattern, f"{run.error}: {run.detail}"):
@@ -105,20 +129,26 @@ def explain_crash(exercise: Exercise, runs: list[Run], clues: Clues) -> tuple[Ru
     return None
 
 
+def _length(run: Run) -> int:
+    """How many examples a case has; or for a matrix, how many features."""
+    shape = np.shape(run.case[0])
+    return shape[-1] if isinstance(run.case[0], np.ndarray) else shape[0] if shape else 0
+
+
 def explain_overrun(runs: list[Run], clues: Clues) -> Finding | None:
     """An index one past the end: always, from a loop's limit; sometimes, from a typed count."""
     pattern = r"index (\d+) is out of bounds for axis 0 with size \1$|list index out of range"
     overruns = [run for run in runs if re.search(pattern, run.detail)]
     if not overruns or clues.globals:
         return None
-    sizes = [{np.shape(run.case[0])[:1] for run in group} for group in (overruns, runs)]
-    short, long = max(sizes[0]), min(sizes[1] - sizes[0], default=(math.inf,))
-    if any(n > 2 and n.is_integer() and short < (n,) <= long for n in clues.numbers):
-        return Finding("hard-coded-m", TYPED_SIZE, None)
+    sizes = [{_length(run) for run in group} for group in (overruns, runs)]
+    short, long = max(sizes[0]), min(sizes[1] - sizes[0], default=math.inf)
+    if any(n > 2 and n.is_integer() and short < n <= long for n in clues.numbers):
+        return Finding("hard-coded-m", TYPED_SIZE, overruns[0].line)
     if len(overruns) == len(runs):
         why = (
-            "The index{line} goes one past the end. With m examples the positions run from 0 to "
-            "m − 1, so look at where the loop starts and stops."
+            "The index{line} goes one past the end. Positions start at 0, so the last is one "
+            "less than the length."
         )
         return Finding("off-by-one-range", why, overruns[0].line)
     return None

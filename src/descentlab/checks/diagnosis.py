@@ -10,6 +10,7 @@ from descentlab.checks.crashes import PLACEHOLDER, UNWRITTEN, explain_crash, exp
 from descentlab.checks.evidence import Clues, Finding, Run, read_runs
 from descentlab.checks.matching import Matcher, rounding_step
 from descentlab.checks.model import Exercise, Trial
+from descentlab.checks.outlines import blown_up, by_outline
 from descentlab.checks.patterns import describe
 from descentlab.checks.unreturned import explain_none
 from descentlab.checks.values import as_array, close, numbers_in
@@ -51,6 +52,8 @@ def explain(
         found.append(Finding("mutates-input", why))
     elif not found and not example.error:
         found = describe(exercise, trial, runs, clues)
+    if [each.id for each in found] in ([None], ["descent-diverged"]):
+        example = next(filter(blown_up, runs), example)
     return example, found
 
 
@@ -112,7 +115,7 @@ def _causes(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
         return found
     if "empty" in clues.signs and (found := matcher.find(_tidied(returned), matcher.singles())):
         return found
-    if found := _by_outline(exercise, returned, clues):
+    if found := by_outline(exercise, returned, clues):
         return found
     if "one-pass" in clues.signs:
         return [clues.finding("return-inside-loop", ONE_PASS, "return")]
@@ -135,24 +138,6 @@ def _tidied(runs: list[Run]) -> list[Run]:
             run = replace(run, got=np.where(np.isclose(got, run.want), got, 0).tolist())
         tidied.append(run)
     return tidied
-
-
-def _by_outline(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
-    """Mistakes that show in shapes or sizes alone, whatever else is wrong with the numbers."""
-    run = runs[0]
-    several = isinstance(run.want, tuple) and type(run.got) is list
-    pairs = zip(run.got, run.want, strict=False) if several else [(run.got, run.want)]
-    shapes = [getattr(as_array(got), "shape", ()) for got, want in pairs if np.ndim(want) == 0]
-    each = np.ndim(run.case[0]) == 1 and np.shape(run.case[0]) in shapes
-    seen = {
-        "broadcast-column": np.ndim(run.case[0]) == 1 and clues.show("table !loop"),
-        "missing-index": each and clues.show("loop accumulates !column"),
-        "square-of-sum/zero": clues.show("!loop")
-        and all(any(not abs(n) < 1e12 for n in numbers_in(each.got)) for each in runs),
-        "missing-sum": each and clues.show("!adds !loop !column"),
-    }
-    known = [mistake for mistake in exercise.mistakes if seen.get(mistake.id)]
-    return [clues.finding(m.id.partition("/")[0], m.why, m.at) for m in known[:1]]
 
 
 def _has_gap(value: Any) -> bool:

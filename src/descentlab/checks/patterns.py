@@ -75,12 +75,12 @@ def _factor(name: str, gots: list[Any], wants: list[Any]) -> str:
     if len(got) != len(want) or not want.any() or isinstance(wants[0], bool):
         return ""
     if not all(map(math.isfinite, got)):
-        return f"{name} is not always a finite number: look for a division by 0."
+        return f"{name} is not always a finite number."
     largest = int(np.argmax(abs(want)))
     factor, gap = got[largest] / want[largest], got[largest] - want[largest]
-    if not any(got):
-        return f"{name} is 0 on every example tried."
-    if np.allclose(got, factor * want, rtol=1e-6, atol=1e-12) and abs(factor - 1) > 1e-4:
+    if max(map(abs, got)) < 1e-9 * abs(want[largest]):
+        return f"{name} is 0, or all but 0, on every example tried."
+    if np.allclose(got, factor * want, rtol=1e-6, atol=1e-15) and abs(factor - 1) > 1e-4:
         return f"{name} is {show(factor)} times the right value, on every example tried."
     if close(got, want + gap, 1e-9) and abs(gap) > 1e-4:
         return f"{name} is off by {show(gap)} on every example tried."
@@ -89,7 +89,7 @@ def _factor(name: str, gots: list[Any], wants: list[Any]) -> str:
 
 def _right_only_when(exercise: Exercise, runs: list[Run]) -> str:
     right = [run.right for run in runs]
-    if not any(right):
+    if sum(right) < 2:  # one case may be a coincidence
         return ""
     for i, name in enumerate(exercise.inputs):
         values = [run.case[i] for run in runs]
@@ -100,7 +100,7 @@ def _right_only_when(exercise: Exercise, runs: list[Run]) -> str:
                 f"{name} holds whole numbers": [value.dtype.kind == "i" for value in values],
             }
         else:
-            tests = {f"{name} = {n}": [value == n for value in values] for n in (0, 1)}
+            tests = {f"{name} = 0": [value == 0 for value in values]}
         for condition, holds in tests.items():
             if holds == right:
                 return f"Of the examples tried, it is right only when {condition}."

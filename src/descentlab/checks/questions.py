@@ -1,6 +1,6 @@
 """Questions whose answer is a letter or a number."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,36 +37,42 @@ class Choice:
 class Number:
     """A question answered by a number or a tuple of them, within a relative tolerance.
 
-    The value, and each key of `slips`, may be a function of the keywords given to `check`.
+    `slips` maps wrong values to their explanations. It and `value` may each be a function of the
+    keywords given to `check`.
     """
 
     name: str
     lesson: str
     value: Any
     tolerance: float
-    slips: Mapping[Any, str] = field(default_factory=dict)
+    slips: Mapping[Any, str] | Callable[..., Mapping[Any, str]] = field(default_factory=dict)
 
     def judge(self, answer: Any, given: Mapping[str, Any]) -> Verdict:
         heading = f"{self.name} is not right yet.\n\n"
         try:
-            want, *slips = (v(**given) if callable(v) else v for v in (self.value, *self.slips))
+            want = self.value(**given) if callable(self.value) else self.value
+            slips = self.slips(**given) if callable(self.slips) else self.slips
         except (TypeError, ValueError) as error:
             return Verdict(False, [], f"{heading}It could not be checked: {printable(error)}")
         several = isinstance(want, tuple)
         parts = answer if several and isinstance(answer, list) else [answer]
         if len(parts) != len(numbers_in(want)) or not all(type(p) is float for p in parts):
             form = f"{len(want)} numbers, with commas between" if several else "a number"
-            return _unanswered(self.name, answer, f"{form}, without quotes")
+            comma = isinstance(answer, list) and len(answer) == 2 and not several
+            how = "with a decimal point in place of a comma" if comma else "without quotes"
+            return _unanswered(self.name, answer, f"{form}, {how}")
         if close(answer, want, self.tolerance):
             return Verdict(True, [], f"{self.name} is right.")
         said = f"{heading}You answered {show(tuple(parts) if several else answer, 8)}. "
-        for number, (slip, why) in enumerate(zip(slips, self.slips.values(), strict=True), 1):
+        for number, (slip, why) in enumerate(slips.items(), 1):
             if close(answer, slip, self.tolerance):
-                fixed = isinstance(slip, int | float) and not callable(self.value)
+                fixed = isinstance(slip, int | float) and not callable(self.slips)
                 return Verdict(
                     False, [f"answered-{slip:g}" if fixed else f"known-slip-{number}"], said + why
                 )
-        return Verdict(False, [], f"{said}Go through your working again, and keep more digits.")
+        near = close(answer, want, self.tolerance + 0.02)
+        advice = "That is close: keep more digits." if near else "Go through your working again."
+        return Verdict(False, [], said + advice)
 
 
 def _unanswered(name: str, answer: Any, form: str) -> Verdict:

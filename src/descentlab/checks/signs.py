@@ -126,6 +126,10 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
             yield "one-pass"
     elif "BACKWARD" in step.opname:
         yield "loop"
+        if not any(
+            s.offset in (step.argval, step.argval + 2) and s.opname == "FOR_ITER" for s in steps
+        ):
+            yield "while"
     elif step.opname.startswith("RETURN") and step.opname != "RETURN_GENERATOR" and main:
         source = step if step.opname == "RETURN_CONST" else before
         if not (source.opname in _CONSTANT and source.argval is None):
@@ -151,6 +155,8 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
                 for word in ("BUILD_SLICE", "BINARY_SLICE", "IS_OP", "IMPORT")
             ) and not (after.opname == "RETURN_VALUE" and step.argval is None):
                 yield "placeholder"
+        if type(step.argval) is float and 0 < step.argval < 1e-6:
+            yield "tiny"
         span = step.positions
         wide = span and (span.end_col_offset or 0) - (span.col_offset or 0) >= len("1//2")
         if type(step.argval) is int and step.argval == 0 and wide and step.opname != "RETURN_CONST":

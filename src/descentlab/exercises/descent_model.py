@@ -59,8 +59,8 @@ STEP = [
             "rises, so move against it.", forms=_EITHER),
     Mistake("missing-alpha", "The step is the whole gradient. The learning rate should scale it, "
             "for both parameters.", forms=_EITHER),
-    Mistake("replaced-by-step", "The old value is replaced by the step, not moved by it. `=-` "
-            "does that: it means \"becomes minus\", unlike `-=`.", forms=_EITHER),
+    Mistake("replaced-by-step", "The old value is replaced by the step, not moved by it. Start "
+            "from the old value, and take the step away from it.", forms=_EITHER),
     Mistake("wrong-gradient", "w and b are both moved by the same slope. Each has its own; look "
             "for a line that was copied and not fully changed.", forms=("dj_dw", "dj_db")),
     Mistake("gradients-swapped", "w is moved by b's slope, and b by w's. `gradient` returns "

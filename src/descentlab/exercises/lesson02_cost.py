@@ -21,10 +21,13 @@ LINES: list[Case] = [
     ([0.013, -0.007, 0.0, 0.029, 0.011], [0.004, 0.017, -0.01, 0.02, -0.031], 1 / 3, -0.002),
 ]
 
+# A second case with one example and with b = 0, so that "right only when..." is no coincidence.
+PROBES = [*LINES, ([2], [7], -1.5, 0.0)]
+
 COMPUTE_COST = Exercise(
     "compute_cost", LESSON, "x, y, w, b",
     result="the cost",
-    reference=maths.cost, cases=LINES, draw=Draw.line,
+    reference=maths.cost, cases=PROBES, draw=Draw.line,
     model=sums_model.cost, mistakes=sums_mistakes.COST,
 )  # fmt: skip
 
@@ -76,7 +79,7 @@ EXERCISES = [
     Exercise(
         "residuals", LESSON, "x, y, w, b",
         result="the right result",
-        reference=maths.errors, cases=LINES, draw=Draw.line,
+        reference=maths.errors, cases=PROBES, draw=Draw.line,
         model=sums_model.residuals, mistakes=sums_mistakes.RESIDUALS,
     ),
     COMPUTE_COST,

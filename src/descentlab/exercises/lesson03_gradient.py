@@ -9,14 +9,14 @@ from descentlab import maths
 from descentlab.checks.cases import Draw
 from descentlab.checks.model import Exercise, Mistake, Slips
 from descentlab.exercises import given, sums_mistakes, sums_model
-from descentlab.exercises.lesson02_cost import LINES
+from descentlab.exercises.lesson02_cost import LINES, PROBES
 
 LESSON = "03_gradient"
 
 COMPUTE_GRADIENT = Exercise(
     "compute_gradient", LESSON, "x, y, w, b",
     result="the gradient", parts=("dj_dw", "dj_db"),
-    reference=maths.gradient, cases=LINES, draw=Draw.line,
+    reference=maths.gradient, cases=PROBES, draw=Draw.line,
     model=sums_model.gradient, mistakes=sums_mistakes.GRADIENT,
 )  # fmt: skip
 
@@ -24,7 +24,7 @@ COMPUTE_GRADIENT = Exercise(
 def _measured(slips: Slips, x: Any, y: Any, w: float, b: float, h: float) -> tuple[Any, ...]:
     ahead, behind = slips.get("one-sided-difference", (1, 1))
     width = h if "divided-by-h" in slips else (ahead + behind) * h
-    width = 2 / h if "missing-parentheses" in slips else width
+    width = 2 / h if slips.get("missing-parentheses") == "below" else width
     width = 1 if "not-divided" in slips else -width if "sign-flipped" in slips else width
     nudges = np.ones((2, 2)) if "both-nudged" in slips else np.eye(2)
     if "same-parameter-twice" in slips:
@@ -44,7 +44,7 @@ EXERCISES = [
         helpers={"cost": given.cost}, must_call=["cost"],
         # J is quadratic, so its central differences are exact.
         reference=lambda x, y, w, b, h: maths.gradient(x, y, w, b),
-        cases=[(*line, h) for line, h in zip(LINES, (0.5, 0.25, 0.1, 2.0, 0.001), strict=True)],
+        cases=[(*line, h) for line, h in zip(LINES, (0.1, 0.25, 0.4, 2.0, 0.001), strict=True)],
         draw=lambda draw: (*draw.line(), draw.between(0.01, 0.4)),
         model=_measured,
         mistakes=[
@@ -53,7 +53,13 @@ EXERCISES = [
             Mistake("one-sided-difference", "That comes from a nudge in one direction only, which "
                     "leans to one side. Nudge both ways.", forms=((1, 0), (0, 1))),
             Mistake("missing-parentheses", "That is multiplied by h where it should be divided. "
-                    "Whatever you divide by{line} needs brackets round it.", at="divides"),
+                    "Whatever you divide by{line} needs brackets round it.",
+                    forms=("below",), at="divides"),
+            Mistake("missing-parentheses", "Only the second cost is divided{line}. Put brackets "
+                    "round the whole difference.", at="divides",
+                    like=lambda x, y, w, b, h: tuple(
+                        maths.cost(x, y, w + p, b + q) - maths.cost(x, y, w - p, b - q) / (2 * h)
+                        for p, q in h * np.eye(2))),
             Mistake("not-divided", "That is the change in cost. A slope is that change divided "
                     "by the distance between the two points."),
             Mistake("sign-flipped", "Both signs are the opposite. Subtract the cost behind from "
@@ -64,5 +70,12 @@ EXERCISES = [
                     "nudge b."),
         ],
     ),
-    replace(COMPUTE_GRADIENT, name="repaired_gradient"),
+    replace(
+        COMPUTE_GRADIENT, name="repaired_gradient",
+        mistakes=[
+            Mistake("sign-flipped", "A slope still has the wrong sign. Compare the loop's `miss` "
+                    "with the error that the formulas use.", forms=("", "w", "b")),
+            *(mistake for mistake in sums_mistakes.GRADIENT if mistake.id != "sign-flipped"),
+        ],
+    ),
 ]  # fmt: skip

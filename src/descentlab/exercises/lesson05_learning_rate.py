@@ -80,13 +80,14 @@ def _a_run(draw: Draw) -> Case:
     return x, y, w, b, alpha, size * 10 ** draw.between(-2, -0.2), draw.whole(3, 6)
 
 
+@np.errstate(all="ignore")
 def _final_costs(slips: Slips, x: Any, y: Any, alphas: Any, steps: int) -> Any:
     costs, pair = [], (0.0, 0.0)
     for alpha in alphas:
         w, b = pair if "not-reset" in slips else (0.0, 0.0)
         pair = descent_model.run(slips, x, y, w, b, alpha, steps)[-1]
         costs.append(maths.cost(x, y, *pair))
-    return np.array(costs)
+    return np.array(costs) if "nan-wins" in slips else np.nan_to_num(costs, nan=np.inf)
 
 
 def _best_alpha(slips: Slips, x: Any, y: Any, alphas: Any, steps: int) -> Any:
@@ -118,7 +119,8 @@ EXERCISES = [
         draw=_some_costs, sizes=(2, 7, 30), fewest=2, repeats=4, model=_diverging,
         mistakes=[
             Mistake("nan-overlooked", "A cost of `nan` slips through, because every comparison "
-                    "with `nan` is False. It needs a test of its own."),
+                    "with `nan` is False, even `== np.nan`. Ask `np.isfinite`, and turn its answer "
+                    "round with `not`, since `is False` does not work on NumPy's answers."),
             Mistake("rise-overlooked", "Only costs that are not finite are caught. A run that "
                     "ends higher than it began is diverging too."),
             Mistake("comparison-reversed", _REVERSED),
@@ -146,6 +148,8 @@ EXERCISES = [
                     "in one step.", like=lambda x: len(x) / (x @ x)),
             Mistake("fraction-inverted", "The fraction is upside down. A steeper bowl allows a "
                     "smaller rate.", like=lambda x: x @ x / len(x) / 2),
+            Mistake("returns-the-curvature", "That is the curvature. One more step turns it "
+                    "into the limit.", like=lambda x: x @ x / len(x)),
             Mistake("missing-parentheses", "The 2 is divided by the total and then by m. Work "
                     "out the mean first.", like=lambda x: 2 / (x @ x) / len(x)),
             Mistake("overwrite-instead-of-accumulate", "Only the last value counts. Each pass "
@@ -161,6 +165,7 @@ EXERCISES = [
             ([2, 1, 5], [400, 100, 300], [0.09, 0.02, 0.001], 3),
             ([3.0], [4.0], [0.3, 0.01, 0.11, 0.05], 1),
             ([0.5, -1.0], [3.0, 1.0], [0.4, 1.7, 1.0], 4),
+            (X, Y, [1e200, 0.1, 1e250, 0.01], 3),  # two runs end at nan
             # Close races, whose winner changes unless the run is exactly as described.
             ([3.0, 0.0, 2.0], [-1.0, -2.0, 0.0], [0.37, 0.27, 0.25, 0.33], 3),
             ([3.0, 2.0, -1.0], [1.0, 3.0, 0.0], [0.19, 0.14, 0.12, 0.28], 2),
@@ -170,6 +175,9 @@ EXERCISES = [
             Mistake("not-reset", "Each rate carries on from where the last one finished. For a "
                     "fair race, start every run from (0, 0)."),
             Mistake("comparison-reversed", search.REVERSED),
+            Mistake("nan-wins", "That rate's run blew up and ended at `nan`, which `min` and "
+                    "`argmin` can take for the least. Such a run must never win.",
+                    title="A run that blew up wins"),
             Mistake("best-not-updated", search.NOT_UPDATED, like=lambda x, y, rates, n: rates[-1]),
             Mistake("return-inside-loop", "Only the first rate is tried. Look at how far the "
                     "`return`{line} is indented.", like=lambda x, y, rates, n: rates[0],

@@ -42,12 +42,14 @@ def _from_raw(slips: Slips, x: float, w: float, b: float, centre: float, spread:
     z = x if "input-not-scaled" in slips else x / spread - centre / spread
     z = x - centre / spread if "missing-parentheses" in slips else z
     z = x * spread + centre if "scaling-reversed" in slips else z
-    return z * w + (0 if "missing-bias" in slips else b)
+    y_hat = z * w + (0 if "missing-bias" in slips else b)
+    return y_hat * spread + centre if "output-unscaled" in slips else y_hat
 
 
 def _real_units(slips: Slips, w: float, b: float, centre: float, spread: float) -> Any:
     slope = w * spread ** (1 if "scaling-reversed" in slips else -1)
     shift = centre * (w if "scaled-slope-in-intercept" in slips else slope)
+    shift /= spread if "divided-by-std-twice" in slips else 1
     shift *= 0 if "intercept-not-converted" in slips else -1 if "intercept-sign" in slips else 1
     return w if "slope-not-converted" in slips else slope, b - shift
 
@@ -70,8 +72,8 @@ EXERCISES = [
             *_SCORE_MISTAKES,
             Mistake("sample-std", "That standard deviation divides by m − 1, as statistics "
                     "courses often do. This one divides by m."),
-            Mistake("variance-for-std", "That is the variance. The standard deviation is its "
-                    "square root."),
+            Mistake("variance-for-std", "That spread is the mean squared distance. The standard "
+                    "deviation is its square root."),
             Mistake("missing-mean", "The squared distances are added up but not averaged."),
             Mistake("swapped-statistics", "The last two values are the other way round: return "
                     "the mean before the standard deviation."),
@@ -92,6 +94,8 @@ EXERCISES = [
                       "value itself. Use the ones that the line was fitted with.", like=like)
               for like in (lambda *case: math.nan, lambda x, w, b, centre, spread: b)),
             Mistake("scaling-reversed", "That turns a z-score into a raw value. Go the other way."),
+            Mistake("output-unscaled", "The prediction is converted as if it were a z-score. Only "
+                    "x was scaled, so the line already gives real units of y."),
             Mistake("missing-bias", "That is the prediction with b left out."),
         ],
     ),
@@ -109,6 +113,8 @@ EXERCISES = [
                     "standard deviation is shared out over that many units."),
             Mistake("scaled-slope-in-intercept", "b is moved using the scaled slope. The mean is "
                     "in real units, so it needs the real slope."),
+            Mistake("divided-by-std-twice", "b is moved using a slope that was divided by std "
+                    "twice. If you replaced w on an earlier line, it is in real units already."),
             Mistake("intercept-sign", "b is moved the wrong way. From the mean, x = 0 lies "
                     "backwards along the line."),
         ],

@@ -32,6 +32,7 @@ def fitted(slips: Slips, x: Any, y: Any) -> Any:
     w = x @ y / (x @ x) if "not-centred" in slips else w
     w = 1 / w if "fraction-inverted" in slips else w
     w = maths.optimum(y, x)[0] if "x-and-y-swapped" in slips else w
+    w = np.sum((y - y.mean()) / (x - x.mean())) if "divided-before-summing" in slips else w
     w *= len(x) / (len(x) - 1) if "mixed-divisors" in slips else 1
     shift = w * x.mean() * (-1 if "intercept-sign" in slips else 1)
     return w, y.mean() - (0 if "intercept-is-mean" in slips else shift)
@@ -44,12 +45,14 @@ def explained(slips: Slips, y: Any, y_hat: Any) -> float:
         if "not-centred" in slips
         else (around if slips.get("spread-of-predictions") else y).mean()
     )
+    centre = y_hat.mean() if "mean-of-predictions" in slips else centre
     left, whole = (y_hat - y) @ (y_hat - y), (around - centre) @ (around - centre)
     left /= len(y) ** slips.get("mean-over-sum", 0) * (
         2 if "half-kept-in-r-squared" in slips else 1
     )
     share = whole / left if "fraction-inverted" in slips else left / whole
-    return float(share if "not-subtracted-from-one" in slips else 1 - share)
+    score = share if "not-subtracted-from-one" in slips else 1 - share
+    return float(score**2 if "squared-again" in slips else score)
 
 
 def typical_miss(slips: Slips, x: Any, y: Any, w: float, b: float) -> float:
@@ -99,6 +102,8 @@ FIT_MISTAKES = [
             "the spread of x."),
     Mistake("mixed-divisors", "The top of the fraction divides by m − 1, as `np.cov` does, and "
             "the bottom by m. Use the same for both."),
+    Mistake("divided-before-summing", "Each term is divided before the adding. The top and the "
+            "bottom of the fraction are two separate sums."),
     Mistake("intercept-sign", "b is found by going the wrong way. The line passes through the "
             "point of the two means; put that into y = wx + b and solve for b."),
     Mistake("intercept-is-mean", "b is the mean of y, which is the line's height at the mean of "
@@ -112,6 +117,9 @@ R_SQUARED_MISTAKES = [
             "the mean goes underneath."),
     Mistake("spread-of-predictions", "The bottom of R² uses the predictions. It measures how far "
             "the targets are from their own mean.", forms=(0, 1)),
+    Mistake("mean-of-predictions", "The bottom of R² uses the mean of the predictions. It should "
+            "use the mean of the targets."),
+    Mistake("squared-again", "That is R² squared. The ² is only part of its name."),
     Mistake("not-centred", "The bottom of R² measures the targets from 0, not from their mean."),
     Mistake("mean-over-sum", "One part of the fraction in R² is a mean and the other a sum. Make "
             "them alike.", forms=(1, -1)),
@@ -166,8 +174,8 @@ EXERCISES = [
                     "its end, so the next one can start there."),
             Mistake("order-lost", "The sets hold the right examples, but not in the sequence "
                     "that `order` gives.", forms=(0, 1)),
-            Mistake("other-return-order", "That is scikit-learn's order, with both x arrays "
-                    "first. Here both training arrays come first."),
+            Mistake("other-return-order", "Both x arrays come first, as some libraries "
+                    "have them. Here both training arrays come first."),
         ],
     ),
     Exercise(

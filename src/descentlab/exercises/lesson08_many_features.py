@@ -158,6 +158,8 @@ EXERCISES = [
             Mistake("intercept-from-wrong-end", "The right numbers are shared out wrongly. b is "
                     "the weight of the column of ones, at whichever end you put it.",
                     forms=(1, -1)),
+            Mistake("solver-extras", "`lstsq` returns four things, and only the first of them "
+                    "holds the weights. Pick that one out before you split it.", forms=()),
             Mistake("intercept-left-in-w", "w still has b on its end. It should hold one weight "
                     "for each column of X."),
         ],

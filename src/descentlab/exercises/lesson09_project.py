@@ -59,6 +59,11 @@ EXERCISES = [
             Mistake("left-in-z-scores", "That is the line for the z-scores. Turn w and b back "
                     "into the units of x before you return them.",
                     like=lambda x, y: (maths.optimum(x, y)[0] * x.std(), y.mean())),
+            Mistake("stopped-early", "That is very close: the descent stopped before it arrived. "
+                    "Take more steps or larger ones, or stop on a smaller tolerance.", forms=()),
+            Mistake("descent-diverged", "The descent blew up on this example, so its learning "
+                    "rate is too large for these x. No one rate suits raw data of every scale; "
+                    "one does suit z-scores.", forms=()),
             *judging.FIT_MISTAKES,
         ],
     ),

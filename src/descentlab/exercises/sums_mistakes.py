@@ -134,6 +134,8 @@ def _summing(forms: tuple[str, ...]) -> list[M]:
           at="loop"),
         M("broadcast-column", _COLUMN, needs="column",
           forms=("table-mean", "table", "table-flat", "table-flat-mean")),
+        M("total-added-twice", "The old total is added twice on every pass{line}: `+=` adds it "
+          "already.", needs="loop", forms=forms, at="accumulates", rare=True),
         M("accumulator-not-zero", "The total starts at 1. A sum starts at 0.", needs="loop",
           forms=forms),
         M("unfilled-blank", "The prediction is still 0 for every example, so a starting value "
@@ -175,8 +177,8 @@ COST = [
 ]  # fmt: skip
 
 _FLIPPED = (
-    "{0} the wrong sign, so descent would climb. With prediction minus target no minus goes in "
-    "front; with target minus prediction one must."
+    "{0} the wrong sign. Check which way round your error is subtracted, and whether a minus in "
+    "front agrees with that."
 )
 _EARLY_SUM = (
     "The errors are added up before they meet x. Each error has to be multiplied by its own x "
@@ -189,12 +191,12 @@ GRADIENT = [
     M("missing-mean", "Those are the totals: neither is divided by the number of examples. If "
       "you do divide, check that the result is kept."),
     *(M("one-gradient-not-averaged", f"`dj_d{part}` is a total that is never divided by the number "
-        "of examples. Both slopes are means, and a dot product only adds.", forms=(part,))
+        "of examples. Both slopes are means, and `np.dot` or `@` only adds up.", forms=(part,))
       for part in "wb"),
     M("extra-factor-two", "That has an extra factor of 2. Courses whose cost has 1/m get 2/m "
       "here; in ours the ½ in J cancels the 2.", forms=_EITHER),
-    M("extra-half", "That has an extra ½, as in the cost. Differentiating the square brings "
-      "down a 2, which cancels it.", forms=_EITHER),
+    M("extra-half", "That has an extra ½, as in the cost. In the slope, the 2 that comes "
+      "from the square cancels it.", forms=_EITHER),
     M("half-m-precedence", f"That is multiplied by m/2 where it should be divided by m. "
       f"{_PRECEDENCE}", at="divides"),
     M("missing-x-factor", "In `dj_dw` the errors are not weighted by x. A change in w moves each "

@@ -141,6 +141,8 @@ def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
         total, divisor = terms, half if on["missing-sum"] == "no mean" else divisor
     elif on.get("square-of-sum") == "running":
         total = reduce(lambda so_far, term: (so_far + term) ** 2, terms, 0.0)
+    elif "total-added-twice" in on:
+        total = reduce(lambda so_far, term: 2 * so_far + term, terms, 0.0)
     elif on.get("integer-output-array") == "total":
         total = reduce(lambda so_far, term: np.trunc(so_far + term), terms, 0.0)
     else:
