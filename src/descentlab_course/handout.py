@@ -45,7 +45,7 @@ def released_files(course: Course, lesson: str) -> dict[str, bytes]:
                 raise CourseError("the file is not in source/.")
             if not _is_current(source[name], release[name], notebooks.get(name)):
                 raise CourseError("the file is not what source/ now gives.")
-        except (CourseError, ValueError, nbformat.ValidationError) as error:
+        except (CourseError, ValueError) as error:
             raise CourseError(
                 f"No zip was written. In the release of {lesson}/{name}, {error} "
                 f"Run `descentlab build {lesson}` to make it afresh."
@@ -57,8 +57,11 @@ def _is_current(source: bytes, release: bytes, notebook: Notebook | None) -> boo
     """Compare with the notebook that the grader will expect, or byte by byte if it is none."""
     if notebook is None:
         return source == release
-    original, released = (nbformat.reads(data.decode("utf-8-sig"), 4) for data in (source, release))
-    check_release(original, released)
+    try:
+        released = nbformat.reads(release.decode("utf-8-sig"), as_version=4)
+    except Exception as error:  # nbformat has many ways to fail, assertions among them
+        raise CourseError("the file is damaged, and is not a notebook's JSON.") from error
+    check_release(nbformat.reads(source.decode("utf-8-sig"), as_version=4), released)
     if any(cell.get("outputs") for cell in released.cells):
         return False  # somebody has worked in it, and an output could be an answer
     expected = [(cell.released, cell.attachments) for cell in notebook.cells]

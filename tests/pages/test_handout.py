@@ -134,7 +134,8 @@ def misspelt_marker(course):
         (misspelt_marker, "misspelt"),
         (lambda c: (c.release(LESSON) / "answers.py").touch(), "not in source/"),
         (lambda c: (c.release(LESSON) / NOTEBOOK).unlink(), "missing"),
-        (lambda c: (c.release(LESSON) / NOTEBOOK).write_bytes(b"{"), "JSON"),
+        (lambda c: (c.release(LESSON) / NOTEBOOK).write_bytes(b"{"), "damaged"),
+        (lambda c: (c.release(LESSON) / NOTEBOOK).write_bytes(b'{"nbformat": 4.0}'), "damaged"),
     ],
 )
 def test_a_leaking_or_stale_release_is_refused(course, spoil, cause):
