@@ -73,7 +73,7 @@ class Slice:
     def __init__(self, scene: Scene, box: Box, terrain: Terrain) -> None:
         self.terrain = terrain
         self.axes = axes = style.new_axes(
-            scene.figure, box, "The slice J(w), with b held", "slope w", "cost J"
+            scene.figure, box, "The slice J(w), with b held", "w", "cost J"
         )
         # High enough for most of the map, without flattening the parabola near the best b.
         rise = terrain.high - terrain.low
