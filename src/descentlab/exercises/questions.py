@@ -6,14 +6,20 @@ from descentlab import data, maths
 from descentlab.checks import Choice, Number
 
 
-def _cafe_line(key: str) -> tuple[float, float]:
+def _every_day(key: str) -> tuple[float, float]:
+    """The café's best line."""
     return maths.optimum(*data.personal(key))
 
 
-def _cafe_forecast(key: str) -> float:
+def _ordinary_days(key: str) -> tuple[float, float]:
+    """The café's best line without the day that misses by most."""
     x, y = data.personal(key)
-    ordinary = np.argsort(np.abs(maths.errors(x, y, *maths.optimum(x, y))))[:-1]
-    return float(maths.predict(1500, *maths.optimum(x[ordinary], y[ordinary])))
+    ordinary = np.argsort(np.abs(maths.errors(x, y, *_every_day(key))))[:-1]
+    return maths.optimum(x[ordinary], y[ordinary])
+
+
+def _takings(w: float, b: float) -> float:
+    return float(maths.predict(1500, w, b))
 
 
 QUESTIONS: list[Choice | Number] = [
@@ -133,8 +139,26 @@ QUESTIONS: list[Choice | Number] = [
             "all. Look at the other column.",
         },
     ),
-    Number("project_line", "09_project", value=_cafe_line, tolerance=1e-4),
-    Number("project_forecast", "09_project", value=_cafe_forecast, tolerance=1e-4),
+    Number(
+        "project_line",
+        "09_project",
+        value=_every_day,
+        tolerance=1e-4,
+        slips=lambda key: {
+            _every_day(key)[::-1]: "The two are swapped: w is the slope.",
+            _ordinary_days(key): "That line leaves out the odd day. This result uses every day.",
+        },
+    ),
+    Number(
+        "project_forecast",
+        "09_project",
+        value=lambda key: _takings(*_ordinary_days(key)),
+        tolerance=1e-4,
+        slips=lambda key: {
+            _takings(*_every_day(key)): "That comes from the line with the faulty day still in.",
+            _takings(_ordinary_days(key)[0], 0): "That leaves out the intercept.",
+        },
+    ),
     Choice(
         "hired_crowd",
         "09_project",
