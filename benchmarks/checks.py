@@ -10,8 +10,8 @@ from typing import Any
 
 from descentlab import diagnose, drawn
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from checks.helpers import EXERCISES, HERE, define, second_answers, solution
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "checks"))
+from helpers import EXERCISES, HERE, define, second_answers, solution
 
 
 def milliseconds(function: Any, repeats: int, **how: Any) -> float:

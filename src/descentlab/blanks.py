@@ -18,9 +18,10 @@ def is_blank(error: BaseException) -> bool:
 
 
 def rendered(message: str) -> list[str]:
-    """A message as a notebook's error output: wrapped, with a bold first line, and in no colour."""
+    """A message as a notebook's error output: a bold first line, in the theme's own colours."""
     heading, *rest = message.split("\n")
-    body = [line if line.startswith(" ") else textwrap.fill(line, 90) for line in rest]
+    # JupyterLab would break a long line in the middle of a word.
+    body = [line if line.startswith(" ") else textwrap.fill(line, 76) for line in rest]
     return [f"\x1b[1m{heading}\x1b[0m", *body]
 
 

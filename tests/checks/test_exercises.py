@@ -152,6 +152,13 @@ def test_mistake_is_named(name, ids, body):
     assert (verdict.passed, set(verdict.mistakes)) == (False, set(ids.split())), verdict.message
 
 
+def test_an_honest_floor_division_is_not_blamed():
+    body = f"for s in range(len(y) // batch_size): {STEP}{MOVE}\nreturn w, b"
+    verdict = diagnose(written("minibatch_epoch", body))
+    assert (verdict.passed, verdict.mistakes) == (False, [])
+    assert "only when" not in verdict.message
+
+
 def test_each_exercise_has_two_named_mistakes_under_test():
     counts = Counter(name for name, _ in {(name, ids) for name, ids, _ in WRONG})
     assert min(counts[name] for name in EXERCISES) >= 2

@@ -12,6 +12,9 @@ from descentlab.checks.registry import entries
 BLANK = "There is still a blank to fill in{line}. Put your own code in place of each `____`."
 PLACEHOLDER = "A placeholder such as `None` or `...` is still in place{line}. Put your code there."
 UNWRITTEN = "It looks as if the function is not written yet: the starting code is still in place."
+CARET = (
+    "In Python `^`{line} is not a power: it works on the bits of whole numbers. A power is `**`."
+)
 TYPED_SIZE = (
     "A position is out of range{line}, and a count seems to be typed in. The function has to work "
     "for data of any size, so take counts from the data."
@@ -34,8 +37,7 @@ RULES = [
     (r"^RecursionError", "", "infinite-loop", "The function calls itself without end{line}."),
     (r"^input", "", "asks-for-input",
      "It calls `input()`{line}. Everything that the function needs arrives in its arguments."),
-    (r"for \^|bitwise_xor", "", "caret-for-power",
-     "In Python `^`{line} is not a power: it works on the bits of whole numbers. A power is `**`."),
+    (r"for \^|bitwise_xor", "", "caret-for-power", CARET),
     (r"dot\(\) missing", "", "dot-with-one-argument",
      "`np.dot`{line} is given one thing. It takes two, with a comma between, and does the "
      "multiplying itself."),

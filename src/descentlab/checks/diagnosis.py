@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.checks.crashes import PLACEHOLDER, UNWRITTEN, explain_crash, explain_overrun
+from descentlab.checks.crashes import CARET, PLACEHOLDER, UNWRITTEN, explain_crash, explain_overrun
 from descentlab.checks.evidence import Clues, Finding, Run, read_runs
 from descentlab.checks.matching import Matcher, rounding_step
 from descentlab.checks.model import Exercise, Trial
@@ -38,7 +38,12 @@ def explain(
     if crash := explain_crash(exercise, runs, clues):
         example, found = crash[0], [crash[1]]
     elif not all(run.right for run in runs):
-        if clues.globals and (clues.unread or not _exact(exercise, runs, clues)):
+        if all(run.got is None and not run.error for run in runs):
+            # With no values to go by, a global is blamed only if it stands in for the data.
+            stands_in = clues.unread or any("train" in name for name in clues.globals)
+            found = _globals(exercise, trial, clues)[:1] if clues.globals and stands_in else []
+            found += _causes(exercise, runs, clues)
+        elif clues.globals and (clues.unread or not _exact(exercise, runs, clues)):
             found = _globals(exercise, trial, clues)
         else:
             found = _causes(exercise, runs, clues)
@@ -117,6 +122,10 @@ def _causes(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
         return found
     if found := by_outline(exercise, returned, clues):
         return found
+    if _floored(returned, clues):
+        return [clues.finding("integer-division", FLOOR, "floor")]
+    if "caret" in clues.signs and not isinstance(runs[0].want, bool):
+        return [clues.finding("caret-for-power", CARET, "caret")]
     if "one-pass" in clues.signs:
         return [clues.finding("return-inside-loop", ONE_PASS, "return")]
     if "overwritten" in clues.signs and clues.unread:
@@ -140,6 +149,19 @@ def _tidied(runs: list[Run]) -> list[Run]:
     return tidied
 
 
+def _floored(runs: list[Run], clues: Clues) -> bool:
+    """Whether `//` shaped the values: half are whole, or whole over a small count such as 2m.
+
+    Where an argument is a count, such as a batch size, `//` has honest uses and is not blamed.
+    """
+    arguments = zip(*(run.case for run in runs), strict=True)
+    if any(all(type(value) is int for value in values) for values in arguments):
+        return False
+    numbers = numbers_in([run.got for run in runs if not run.right])
+    simple = sum(n * 120 % 1 < 1e-6 or n * 120 % 1 > 1 - 1e-6 for n in numbers)
+    return "floor" in clues.signs and 2 * simple >= len(numbers) > 0
+
+
 def _has_gap(value: Any) -> bool:
     if isinstance(value, list):
         return any(map(_has_gap, value))
@@ -151,10 +173,10 @@ def _by_values(matcher: Matcher, runs: list[Run], clues: Clues) -> list[Finding]
     found = matcher.find(runs, matcher.singles())
     if found is not None:
         return found
-    step = 1.0 if "floor" in clues.signs else rounding_step(runs)
+    step = rounding_step(runs)
     coarse = clues.finding("rounded-result", ROUNDED, "round")
-    if "floor" in clues.signs:
-        coarse = clues.finding("integer-division", FLOOR, "floor")
+    if _floored(runs, clues):
+        step, coarse = 1.0, clues.finding("integer-division", FLOOR, "floor")
     elif step is None and "round" in clues.signs:
         step = 0.05 * max(abs(number) for number in numbers_in(runs[0].want))
     elif not (clues.show("round") or clues.show("int") or (step and step < 1e-2)):

@@ -10,6 +10,8 @@ from descentlab.checks.values import close, numbers_in
 
 # As a mistake's `forms`: try each whole number above 2 that is typed in the learner's code.
 TYPED_COUNT = ("typed count",)
+# To bound the time, rare forms are paired only with this many mistakes from the top of the list.
+COMMONEST = 12
 
 Fits = Callable[[Run, Any], bool]
 
@@ -33,15 +35,17 @@ class Matcher:
     def __init__(self, exercise: Exercise, clues: Clues) -> None:
         self.exercise, self.clues = exercise, clues
         self.slips = list(self._possible())
-        first: dict[str, Slip] = {}
+        first: dict[int, Slip] = {}
         for slip in self.slips:
             if not slip.mistake.rare:
-                first.setdefault(slip.id, slip)
+                first.setdefault(id(slip.mistake), slip)
         self.usual = list(first.values())
 
     def _possible(self) -> Iterator[Slip]:
         exercise, clues = self.exercise, self.clues
-        counts = [int(n) for n in clues.numbers if n > 2 and n.is_integer()][:4]
+        # Python works out 1 / 97 in advance, so a small fraction may stand for a count too.
+        sizes = (round(1 / n, 6) if 1e-9 < n < 0.3 else n for n in clues.numbers)
+        counts = [int(n) for n in sizes if 2 < n < 1e6 and n.is_integer()][:4]
         for mistake in exercise.mistakes:
             if clues.show(mistake.needs):
                 forms = counts if mistake.forms is TYPED_COUNT else mistake.forms
@@ -74,7 +78,9 @@ class Matcher:
 
     def rare_pairs(self) -> Iterable[tuple[Slip, ...]]:
         usual = set(map(id, self.usual))
-        return product(self.usual, [slip for slip in self.slips if id(slip) not in usual])
+        return product(
+            self.usual[:COMMONEST], [slip for slip in self.slips if id(slip) not in usual]
+        )
 
     def exactly(self, run: Run, value: Any) -> bool:
         return close(run.got, value, self.exercise.tolerance)

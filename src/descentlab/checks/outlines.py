@@ -21,8 +21,10 @@ def by_outline(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Findin
     shapes = [getattr(as_array(got), "shape", ()) for got, want in pairs if np.ndim(want) == 0]
     flat = np.ndim(run.case[0]) == 1
     one_each = flat and np.shape(run.case[0]) in shapes
+    square = getattr(as_array(run.got), "shape", ()) == np.shape(run.case[0]) * 2
     seen = {
-        "broadcast-column": flat and clues.show("table !loop"),
+        "broadcast-column": flat and clues.show("column !loop") and (square or clues.show("table")),
+        "wrong-loop-variable": clues.show("stale-counter"),
         "missing-index": one_each and clues.show("loop accumulates !column"),
         "missing-sum": one_each and clues.show("!adds !loop !column"),
         "square-of-sum/zero": clues.show("!loop") and all(map(blown_up, runs)),

@@ -49,8 +49,6 @@ class Signs:
             line = _line(step) or code.co_firstlineno
             place = Place(code.co_filename, line)
             for sign in _signs_at(steps, i, main):
-                if sign == "loop" and "loop" in self.places and step.opname == "FOR_ITER":
-                    self.places.setdefault("second-loop", place)
                 self.places.setdefault(sign, place)
             for action, name in _variables(step):
                 if action == "LOAD":
@@ -120,10 +118,7 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
         if step.argrepr == "*" and before.opname in _CONSTANT and before.argval == 2:
             yield "times-two-last" if steps[i - 2].argrepr == "/" else "times-two"
     elif step.opname == "FOR_ITER":
-        yield from ("loop", "may-loop")
-        body = [s for s in steps[i:] if s.offset < step.argval]
-        if not any("BACKWARD" in s.opname for s in body):
-            yield "one-pass"
+        yield from _signs_of_for(steps, i)
     elif "BACKWARD" in step.opname:
         yield "loop"
         if not any(
@@ -161,3 +156,20 @@ def _signs_at(steps: list[dis.Instruction], i: int, main: bool) -> Iterator[str]
         wide = span and (span.end_col_offset or 0) - (span.col_offset or 0) >= len("1//2")
         if type(step.argval) is int and step.argval == 0 and wide and step.opname != "RETURN_CONST":
             yield "floor"  # Python has worked out something like 1 // 2 in advance
+
+
+def _signs_of_for(steps: list[dis.Instruction], i: int) -> Iterator[str]:
+    step = steps[i]
+    yield from ("loop", "may-loop")
+    body = [s for s in steps[i:] if s.offset < step.argval]
+    if not any("BACKWARD" in s.opname for s in body):
+        yield "one-pass"
+    if any(s.argval in ("sum", "mean") and "FAST" not in s.opname for s in body):
+        yield "sums-in-loop"
+    ended = [
+        k for k, s in enumerate(steps[:i]) if s.opname == "FOR_ITER" and s.argval <= step.offset
+    ]
+    counters = {name for k in ended for _, name in list(_variables(steps[k + 1]))[:1]}
+    used = {variable for s in body for variable in _variables(s)}
+    if any(("LOAD", name) in used and ("STORE", name) not in used for name in counters):
+        yield "stale-counter"

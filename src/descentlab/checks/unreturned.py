@@ -26,7 +26,8 @@ def explain_none(matcher: Matcher, runs: list[Run], clues: Clues) -> list[Findin
     prints = clues.finding("print-instead-of-return", PRINTS, "print")
     if all(_printed(run, run.want) for run in runs):
         return [prints]
-    once = len({run.printed.count("\n") for run in runs}) == 1
+    # One print, though NumPy may spread a long array over several lines.
+    once = len({run.printed.count("\n") - run.printed.count("\n ") for run in runs}) == 1
     if once and clues.show("prints-last") and all(_NUMBER.search(run.printed) for run in runs):
         return [prints, *(matcher.find(runs, slips, _printed) or [])]
     if clues.show("return placeholder"):

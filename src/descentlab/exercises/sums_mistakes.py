@@ -1,7 +1,7 @@
 """The mistakes that sums_model.py can make, and what a learner is told about each.
 
-An id may be listed more than once, for forms that need other signs or other words. Its first
-listed form is the usual one.
+An id may be listed more than once, for forms that need other signs or other words. The first
+form of each entry is the usual one.
 """
 
 from descentlab.checks.diagnosis import ONE_PASS
@@ -82,9 +82,10 @@ _FILLING = [
     M("off-by-one-range", _SKIPS.format("last"), forms=("last", "last short"), at="loop"),
     M(_OVERWRITE, "Only the last example's value is left. Each pass of the loop{line} should fill "
       "its own place in a result that was made before the loop.", forms=("bare", "", "short"),
-      needs="loop", at="loop"),
+      needs="loop !stale-counter", at="loop"),
     M("wrong-loop-variable", _STALE, needs="loop", at="loop",
       forms=("x+y -1", "x+y 0", "x+y 1", "x", "slot0")),
+    M("hard-coded-m", _TYPED, forms=(2,), rare=True),
     M("missing-index", _NO_INDEX, forms=("x", "y", "x+y"), needs="loop", at="loop"),
     M("running-total", "Each value has the earlier ones added to it. No total is needed here: "
       "each example gets a value of its own.", rare=True),
@@ -132,8 +133,10 @@ def _summing(forms: tuple[str, ...]) -> list[M]:
         M("missing-index", _NO_INDEX, forms=("x", "y", "x+y"), needs="loop", at="loop"),
         M("missing-index", _NO_INDEX, forms=("table", "table-flat"), needs="loop sums !column",
           at="loop"),
-        M("broadcast-column", _COLUMN, needs="column",
-          forms=("table-mean", "table", "table-flat", "table-flat-mean")),
+        M("missing-index", _NO_INDEX, forms=("all",), needs="sums-in-loop", at="loop"),
+        M("hard-coded-m/loop", _TYPED, forms=(2,), needs="loop", rare=True),
+        M("broadcast-column", _COLUMN, forms=("table", "table-flat"), needs="column"),
+        M("broadcast-column", _COLUMN, forms=("table-mean", "table-flat-mean"), needs="column"),
         M("total-added-twice", "The old total is added twice on every pass{line}: `+=` adds it "
           "already.", needs="loop", forms=forms, at="accumulates", rare=True),
         M("accumulator-not-zero", "The total starts at 1. A sum starts at 0.", needs="loop",
@@ -155,7 +158,8 @@ COST = [
     M("missing-half", "That is twice the cost: the plain mean of the squares. Some courses use "
       "that 1/m, but J in this one is half of it, which makes the gradient tidier."),
     M("missing-mean", "The total is never divided by the number of examples, so it grows with "
-      "the data. If you do divide, check that the result is kept.", forms=("", "nothing")),
+      "the data. If you do divide, check that the result is kept.", forms=("", "nothing"),
+      needs="!sums-in-loop"),
     M("half-m-precedence", f"That is multiplied by m where it should be divided. {_PRECEDENCE}",
       at="divides"),
     M("half-m-precedence", f"That is doubled where it should be halved. {_PRECEDENCE}",
@@ -189,7 +193,7 @@ GRADIENT = [
     M("sign-flipped", _FLIPPED.format("Both slopes have")),
     M("sign-flipped", _FLIPPED.format("One of the slopes has"), forms=("w", "b")),
     M("missing-mean", "Those are the totals: neither is divided by the number of examples. If "
-      "you do divide, check that the result is kept."),
+      "you do divide, check that the result is kept.", needs="!sums-in-loop"),
     *(M("one-gradient-not-averaged", f"`dj_d{part}` is a total that is never divided by the number "
         "of examples. Both slopes are means, and `np.dot` or `@` only adds up.", forms=(part,))
       for part in "wb"),
@@ -208,13 +212,15 @@ GRADIENT = [
     M("x-factor-precedence", "In `dj_dw` only part of the error is multiplied by x. Python "
       "multiplies before it subtracts, so the whole error needs brackets.",
       forms=("y", "line", "b - y", "w x")),
-    M("sum-before-multiply", _EARLY_SUM, forms=("means", "sums", "running")),
-    M("sum-before-multiply", _EARLY_SUM, forms=("last",), needs="!second-loop"),
+    M("sum-before-multiply", _EARLY_SUM, forms=("means", "sums", "running"), needs="!column"),
+    M("broadcast-column/factor", _COLUMN, forms=("means", "sums"), needs="column", rare=True),
+    M("sum-before-multiply", _EARLY_SUM, forms=("last",), needs="!stale-counter"),
     M("sum-before-multiply", _EARLY_SUM, forms=("array",), needs="!loop"),
     *_SIGNED,
     *_summing(_EITHER),
     M("missing-index", _NO_INDEX, forms=("factor",), needs="loop", at="loop"),
-    M("wrong-loop-variable", _STALE, forms=("factor -1",), needs="second-loop", at="second-loop"),
+    M("wrong-loop-variable", _STALE, forms=("factor -1",), needs="stale-counter",
+      at="stale-counter"),
     M("wrong-loop-variable", _STALE, forms=("factor", "factor 0", "factor 1"), needs="loop",
       at="loop"),
     *(M("unfilled-blank", f"`dj_d{part}` is always 0: nothing is ever added to its starting value.",

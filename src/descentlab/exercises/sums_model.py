@@ -109,7 +109,9 @@ def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
     on = {mistake: form for mistake, form in slips.items() if form != other}
     m = len(terms)
     table = on.get("broadcast-column") or on.get("missing-index")
-    if table in _TABLE:
+    if table == "all":
+        terms = terms * m
+    elif table in _TABLE:
         terms = terms.mean(axis=1) if "mean" in table else terms.sum(axis=1)
     skip = on.get("off-by-one-range", "behind")
     if "behind" not in skip:
@@ -125,7 +127,7 @@ def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
     half = 1 if "missing-half" in on else half * 2 if "extra-half" in on else half
     divisor: float = half * m
     if "missing-mean" in on or "one-gradient-not-averaged" in on:
-        divisor = 1 if on.get("missing-mean") == "nothing" else half
+        divisor = half if on.get("missing-mean") == "" else 1
     elif "half-m-precedence" in on:
         divisor = m / 2 if on["half-m-precedence"] == "two last" else 2 / m
     elif "divided-twice" in on:
@@ -197,7 +199,8 @@ def gradient(slips: Slips, x: Any, y: Any, w: Any, b: Any) -> Any:
         factor = 1
     elif "wrong-factor" in slips:
         factor = {"y": y, "w": w, "line": line}[slips["wrong-factor"]]
-    match slips.get("x-factor-precedence"), slips.get("sum-before-multiply"):
+    early = slips.get("sum-before-multiply") or slips.get("broadcast-column/factor")
+    match slips.get("x-factor-precedence"), early:
         case "y", _:
             for_w = line - target * factor
         case "line", _:
