@@ -42,7 +42,7 @@ class Pipeline:
             nb: Timing(settings.seconds_for_a_cell(t.uses_checks)) for nb, t in tests.items()
         }
         watchdog = Watchdog(settings.memory_mb, settings.disk_mb)
-        policy = replace(policy, hidden=(*policy.hidden, str(launcher.folder)))
+        policy = replace(policy, scratch_root=str(launcher.folder))
         self._runner = Runner(launcher, watchdog, policy, tests, timings, settings.notebook_seconds)
         try:
             self._try_the_source()

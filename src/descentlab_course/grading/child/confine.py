@@ -11,9 +11,10 @@ import site
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share /usr/local/share/fonts
     /etc/ld.so.cache /etc/localtime /etc/fonts /etc/mime.types /dev/urandom /dev/random /dev/zero
@@ -49,6 +50,7 @@ class Policy:
     memory_mb: int = 2048
     disk_mb: int = 200
     as_nobody: bool = False
+    scratch_root: str = ""  # holds every child's scratch folder
 
 
 class _Program(ctypes.Structure):
@@ -59,7 +61,11 @@ class Walls:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.libc = ctypes.CDLL(None, use_errno=True)
-        self.paths = _readable(policy) if policy.landlock else []
+        if policy.landlock:
+            # Hiding one package takes a rule for each of its neighbours, so that layer is built
+            # once. Each child adds a short one, which hides the other scratch folders.
+            self.shared = _ruleset(_readable(policy), policy.scratch_root)
+            self.paths = _readable(replace(policy, hidden=(policy.scratch_root,), homes=()))
         self.program = _system_call_filter(policy) if policy.seccomp else b""
 
     def put_up(self, scratch: str) -> None:
@@ -85,7 +91,9 @@ class Walls:
             os.setuid(NOBODY)
         self.libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         if policy.landlock:
-            self._restrict_files(scratch)
+            for rules in (_ruleset(self.paths, scratch), self.shared):
+                with rules:
+                    rules.restrict()
         if policy.seccomp:
             program = _Program(len(self.program) // 8, self.program)
             if self.libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or self.libc.prctl(
@@ -93,18 +101,19 @@ class Walls:
             ):
                 raise OSError(ctypes.get_errno(), "seccomp refused the filter")
 
-    def _restrict_files(self, scratch: str) -> None:
-        from landlockpy import AccessFS as Fs
-        from landlockpy import Ruleset, Scope
 
-        write = Fs.READ_FILE | Fs.WRITE_FILE | Fs.TRUNCATE
-        tidy = Fs.READ_DIR | Fs.MAKE_REG | Fs.MAKE_DIR | Fs.REMOVE_FILE | Fs.REMOVE_DIR | Fs.REFER
-        with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-            for path, access in self.paths:
-                rules.allow_path(path, Fs(access))
-            rules.allow_path(os.devnull, write)
-            rules.allow_path(scratch, write | tidy)
-            rules.restrict()
+def _ruleset(paths: list[tuple[str, int]], writable: str) -> Any:
+    from landlockpy import AccessFS as Fs
+    from landlockpy import Ruleset, Scope
+
+    write = Fs.READ_FILE | Fs.WRITE_FILE | Fs.TRUNCATE
+    tidy = Fs.READ_DIR | Fs.MAKE_REG | Fs.MAKE_DIR | Fs.REMOVE_FILE | Fs.REMOVE_DIR | Fs.REFER
+    rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+    for path, access in paths:
+        rules.allow_path(path, Fs(access))
+    rules.allow_path(os.devnull, write)
+    rules.allow_path(writable, write | tidy)
+    return rules
 
 
 def library_folders() -> list[Path]:
