@@ -13,7 +13,7 @@ from nbgrader.utils import determine_grade, is_grade
 from descentlab_course.grading import grade_course
 from descentlab_course.results import Status
 
-pytestmark = [confined, pytest.mark.xdist_group("awkward")]
+pytestmark = confined
 
 
 def snapshot(folder):

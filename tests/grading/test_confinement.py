@@ -131,7 +131,6 @@ def tried(tmp_path_factory):
 
 
 @confined
-@pytest.mark.xdist_group("confinement")
 class TestConfined:
     @pytest.mark.parametrize("attempt", REFUSED)
     def test_cannot(self, tried, attempt):

@@ -27,7 +27,7 @@ from descentlab_course.errors import CourseError
 from descentlab_course.grading import grade_course
 from descentlab_course.results import Status
 
-pytestmark = [confined, pytest.mark.xdist_group("other courses")]
+pytestmark = confined
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 
 

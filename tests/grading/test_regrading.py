@@ -24,6 +24,7 @@ from grading.helpers import (
     write,
 )
 from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment
 from nbgrader.plugins import CsvExportPlugin
 
 from descentlab_course.errors import CourseError
@@ -74,7 +75,9 @@ def test_adding_and_removing_cells_keeps_manual_marks(course):
     test = "assert compute_cost(np.ones(1), np.zeros(1), 2, 0) == 2"
     changed["cells"].append(graded_cell("extra", 2, test) | {"id": "extra"})
     write(path, changed)
-    register_lesson(course, LESSON)
+    course.layout.assignment_id = LESSON
+    GenerateAssignment(course.layout, config=course.config, force=True).start()
+    assert "extra" in (course.release(LESSON) / path.name).read_text(encoding="utf-8")
     assert results(course)["ada"].status is Status.NOT_GRADED
     [summary] = grade_course(course)
     assert summary.moved == {"ada": (12.5, 14.5)}

@@ -14,6 +14,7 @@ from descentlab_course.grading.markup import safe_markdown, safe_outputs
 from descentlab_course.grading.notebooks import Found, read_cells
 from descentlab_course.grading.repair import repair
 from descentlab_course.grading.submission import NeedsReview, parse_timestamp
+from descentlab_course.grading.summary import Summary
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 json_values = st.recursive(
@@ -113,3 +114,14 @@ def test_other_markup_becomes_text(text):
     assert rest == f"{text}\n{fence}"
     assert set(fence) == {"`"}
     assert fence not in text
+
+
+def test_the_summary_names_everyone_and_keeps_names_from_steering_the_terminal():
+    crowd = [f"s{number:02}" for number in range(20)]
+    summary = Summary("a", repairs={name: ["Same."] for name in crowd}, review={"\x1b[2J": "empty"})
+    assert summary.text().splitlines()[1:] == [
+        "  Repaired:",
+        f"    {', '.join(crowd)}: Same.",
+        "  Needs review, with no score:",
+        "    ?[2J: empty",
+    ]

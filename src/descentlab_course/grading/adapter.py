@@ -12,10 +12,11 @@ from nbgrader.converters import Autograde
 from nbgrader.converters.base import NbGraderException
 from nbgrader.preprocessors import SaveCells
 
+from descentlab_course import grading
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
 from descentlab_course.gradebook import register_lesson
-from descentlab_course.grading import database, grade_course
+from descentlab_course.grading import database
 from descentlab_course.grading.late import apply_late_plugin
 from descentlab_course.grading.submission import students_of
 
@@ -45,7 +46,7 @@ def autograde(converter: Autograde) -> None:
             students = _students(course, lesson, converter.create_student)
             if not students:
                 continue
-            [summary] = grade_course(
+            [summary] = grading.grade_course(
                 course, [lesson], force=converter.force, students=students, jobs=1
             )
             apply_late_plugin(course, lesson, summary.graded)

@@ -53,9 +53,20 @@ class Summary:
         for title, entries in sections.items():
             if entries:
                 lines.append(f"  {title}:")
-                lines += [f"    {name}: {text}" for name, text in sorted(entries.items())]
+                lines += [f"    {names}: {text}" for names, text in _grouped(entries)]
         if self.awaiting:
             lines.append(f"  Submissions with answers to mark in Formgrader: {self.awaiting}")
         lines += [f"  Warning: {warning}" for warning in self.warnings]
         # A name must not be able to steer the terminal.
         return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+
+
+def _grouped(entries: dict[str, str]) -> list[tuple[str, str]]:
+    """A line for each student, or one for a crowd with the same text, as after an edited test."""
+    groups: dict[str, list[str]] = {}
+    for name, text in sorted(entries.items()):
+        groups.setdefault(text, []).append(name)
+    lines = []
+    for text, names in groups.items():
+        lines += [(who, text) for who in ([", ".join(names)] if len(names) > NAMED else names)]
+    return sorted(lines)
