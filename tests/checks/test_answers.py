@@ -7,7 +7,9 @@ from checks.helpers import HERE, define, second_answers
 
 from descentlab import diagnose, drawn
 
-ANSWERS = [*json.loads((HERE / "answers.json").read_text(encoding="utf-8")), *second_answers()]
+FILES = [HERE / "answers.json", HERE / "third_answers.json"]
+ANSWERS = [answer for file in FILES for answer in json.loads(file.read_text(encoding="utf-8"))]
+ANSWERS += second_answers()
 
 
 @pytest.mark.parametrize("answer", ANSWERS, ids=lambda a: "-".join([a["exercise"], *a["mistakes"]]))
@@ -15,8 +17,8 @@ def test_verdict_and_mistakes(answer):
     function = define(answer["code"], answer["exercise"])
     verdict = diagnose(function)
     expected = set(answer["mistakes"]) - {"?"}
-    if "caret-for-power" in expected:
-        expected = {"caret-for-power"}  # code that raises has no values to show a second mistake
+    # Code that always raises has no values in which a second mistake could show.
+    expected = expected & {"caret-for-power", "uninitialised-accumulator"} or expected
     assert verdict.passed == (not answer["mistakes"])
     assert set(verdict.mistakes) == expected, verdict.message
     assert "{" not in verdict.message

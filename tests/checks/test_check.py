@@ -53,7 +53,7 @@ def test_a_failure_gives_the_example_the_cause_and_the_line(tmp_path):
     assert diagnose(define(compile(STOPS_EARLY, path, "exec"), "compute_cost")).message == (
         "compute_cost is not right yet.\n\n"
         "For x = [1, 2, 4], y = [2, 2, 7], w = 2, b = 1 it returned 0.1667; the cost is 2.333.\n"
-        "That is what the first example alone gives. The function stops after one pass of the "
+        "Only the first example counts. The function stops after one pass of the "
         "loop. Look at how far the `return` on line 5 is indented.\n"
         "    5 |         return total / (2 * len(x))"
     )

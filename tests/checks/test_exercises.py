@@ -4,6 +4,7 @@
 
 import json
 import pickle
+import re
 from collections import Counter
 
 import pytest
@@ -157,6 +158,13 @@ def test_an_honest_floor_division_is_not_blamed():
     verdict = diagnose(written("minibatch_epoch", body))
     assert (verdict.passed, verdict.mistakes) == (False, [])
     assert "only when" not in verdict.message
+
+
+def test_no_advice_makes_a_claim_about_the_value_shown():
+    """A sentence such as "That is twice the cost" is untrue beside a second mistake."""
+    for exercise in EXERCISES.values():
+        for mistake in exercise.mistakes:
+            assert not re.search(r"\b(That|Those) |values are right", mistake.why), mistake.why
 
 
 def test_each_exercise_has_two_named_mistakes_under_test():

@@ -106,9 +106,9 @@ def _causes(exercise: Exercise, runs: list[Run], clues: Clues) -> list[Finding]:
     if numbers and not any(numbers) and clues.unread:
         return [Finding("unfilled-blank", UNWRITTEN)]
     typed = all(n in clues.numbers and n not in (-1, 0, 1) for n in numbers)
-    if constant and any(numbers) and (clues.unread or typed):
+    if any(numbers) and (constant + typed + bool(clues.unread) >= 2):
         why = (
-            "It returns the same thing whatever it is given. Work the result out from the "
+            "Its result does not follow from what it is given. Work the result out from the "
             "arguments; a typed-in value fits only one set of data."
         )
         return [Finding("hard-coded-value", why)]

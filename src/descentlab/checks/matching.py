@@ -53,8 +53,8 @@ class Matcher:
         for i, name in enumerate(exercise.inputs):
             if name in clues.unread and isinstance(exercise.cases[0][i], int | float):
                 why = (
-                    f"That is the answer for one fixed value of {name}, whatever {name} is passed "
-                    "in. Use the argument in place of the number that is typed in{line}."
+                    f"It uses one fixed value of {name}, whatever {name} is passed in. Use the "
+                    "argument in place of the number that is typed in{line}."
                 )
                 fixed = Mistake("hard-coded-value", why, at="overwritten", rare=True)
                 typed = [n for n in clues.numbers if n or "overwritten" in clues.signs]
@@ -63,9 +63,10 @@ class Matcher:
             a, b = exercise.parts
             why = (
                 f"The two values come back as ({b}, {a}). Some courses use that order; here it "
-                f"is ({a}, {b}). Look at the `return`{{line}}."
+                f"is ({a}, {b}). Look at which formula goes under which name, and at their "
+                "order in the `return`."
             )
-            yield Slip(Mistake(_SWAPPED, why, at="return"), "")
+            yield Slip(Mistake(_SWAPPED, why), "")
 
     def singles(self) -> Iterable[tuple[Slip, ...]]:
         """Each mistake alone. Two arguments that are both typed in count as one mistake."""

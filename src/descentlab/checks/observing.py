@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from descentlab.checks.model import Case, Exercise, Trial
-from descentlab.checks.signs import Signs
+from descentlab.checks.signs import Signs, is_data
 from descentlab.checks.values import from_plain, to_plain
 from descentlab.frames import Place
 from descentlab.guard import Outcome, error_text, undisturbed, watched
@@ -127,6 +127,11 @@ def _clues(
     main = next(iter(frames))
     notebook = frames[main].f_globals
     signs = Signs(list(frames), notebook)
+    for default in getattr(function, "__defaults__", None) or ():
+        # `m=m_train` in the def line reads the notebook too. Small numbers may be shared by chance.
+        for name in (n for n in notebook if notebook[n] is default and is_data(n, notebook)):
+            if "train" in name or isinstance(default, np.ndarray):
+                signs.globals.setdefault(name, Place(main.co_filename, main.co_firstlineno))
     arguments = dict(zip(main.co_varnames[: main.co_argcount], exercise.parameters, strict=False))
     for run, outcome in zip(runs, outcomes, strict=True):
         left = dict(outcome.frames[main].f_locals) if main in outcome.frames else {}

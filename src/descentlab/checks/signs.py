@@ -70,7 +70,7 @@ class Signs:
             if step.opname in _CONSTANT:
                 typed = step.argval if isinstance(step.argval, tuple) else [step.argval]
                 self.numbers += [float(n) for n in typed if _is_number(n)]
-            elif step.opname == "LOAD_GLOBAL" and _is_data(step.argval, notebook):
+            elif step.opname == "LOAD_GLOBAL" and is_data(step.argval, notebook):
                 self.globals.setdefault(step.argval, place)
 
 
@@ -89,7 +89,7 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 1e300
 
 
-def _is_data(name: str, notebook: dict[str, Any]) -> bool:
+def is_data(name: str, notebook: dict[str, Any]) -> bool:
     """Whether a global is data. A name in capitals is a constant, unless it could be a count."""
     value = notebook.get(name)
     if isinstance(value, int | float | np.number):

@@ -55,8 +55,8 @@ def safe_alpha(draw: Draw, x: Any) -> float:
 _EITHER = ("", "w", "b")
 
 STEP = [
-    Mistake("step-added", "That step goes uphill. The gradient points the way in which the cost "
-            "rises, so move against it.", forms=_EITHER),
+    Mistake("step-added", "The step is added, and so goes uphill. The gradient points the way "
+            "in which the cost rises, so move against it.", forms=_EITHER),
     Mistake("missing-alpha", "The step is the whole gradient. The learning rate should scale it, "
             "for both parameters.", forms=_EITHER),
     Mistake("replaced-by-step", "The old value is replaced by the step, not moved by it. Start "

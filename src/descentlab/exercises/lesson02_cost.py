@@ -64,12 +64,12 @@ def _grid(draw: Draw) -> Case:
 
 
 NOT_UPDATED = (
-    "That is simply the last one tried. When you find a better one, remember its cost as well, "
+    "The last one tried is always chosen. When you find a better one, remember its cost as well, "
     "so that the next has something to beat; and return the best, not the loop's own variable."
 )
-REVERSED = "That is the one of greatest cost. Look at which way your comparison points."
-RETURNS_COST = "That is the least cost itself. Return what gave that cost."
-RETURNS_INDEX = "That is a position in the list. Return what stands at that position."
+REVERSED = "The one of greatest cost is chosen. Look at which way your comparison points."
+RETURNS_COST = "It gives the cost itself. Return what gave that cost."
+RETURNS_INDEX = "It gives a position in the list. Return what stands at that position."
 NEVER_BEATEN = (
     "Nothing is ever chosen. The cost to beat must start higher than any real cost, and a lower "
     "cost must win the comparison."
@@ -103,7 +103,7 @@ EXERCISES = [
                     "how far the `return`{line} is indented.", forms=(None, 1), at="return"),
             Mistake("pairs-in-step", "Each w is tried with only one b, as `zip` does. Every w "
                     "has to meet every b."),
-            Mistake("best-reset", "That is the best pair for the last w only. Set the cost to "
+            Mistake("best-reset", "Only the pairs with the last w count. Set the cost to "
                     "beat once, before both loops."),
             Mistake("swapped-arguments", "`cost` is given b where w belongs, and w for b."),
             Mistake("returns-the-cost", RETURNS_COST),

@@ -48,19 +48,19 @@ EXERCISES = [
         draw=lambda draw: (*draw.line(), draw.between(0.01, 0.4)),
         model=_measured,
         mistakes=[
-            Mistake("divided-by-h", "Both slopes are doubled. One point is h ahead and the other "
+            Mistake("divided-by-h", "It divides by h alone. One point is h ahead and the other "
                     "h behind: how far apart are they?"),
-            Mistake("one-sided-difference", "That comes from a nudge in one direction only, which "
+            Mistake("one-sided-difference", "It nudges in one direction only, which "
                     "leans to one side. Nudge both ways.", forms=((1, 0), (0, 1))),
-            Mistake("missing-parentheses", "That is multiplied by h where it should be divided. "
-                    "Whatever you divide by{line} needs brackets round it.",
+            Mistake("missing-parentheses", "The change is multiplied by h where it should be "
+                    "divided. Whatever you divide by{line} needs brackets round it.",
                     forms=("below",), at="divides"),
             Mistake("missing-parentheses", "Only the second cost is divided{line}. Put brackets "
                     "round the whole difference.", at="divides",
                     like=lambda x, y, w, b, h: tuple(
                         maths.cost(x, y, w + p, b + q) - maths.cost(x, y, w - p, b - q) / (2 * h)
                         for p, q in h * np.eye(2))),
-            Mistake("not-divided", "That is the change in cost. A slope is that change divided "
+            Mistake("not-divided", "It stops at the change in cost. A slope is that change divided "
                     "by the distance between the two points."),
             Mistake("sign-flipped", "Both signs are the opposite. Subtract the cost behind from "
                     "the cost ahead."),

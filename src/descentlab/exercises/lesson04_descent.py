@@ -83,7 +83,7 @@ EXERCISES = [
             Mistake("history-aliased", "The entries are all one object, which keeps changing. "
                     "Record a new pair each time.", forms=(0, 1)),
             Mistake("pairs-reversed", "Each pair is (b, w). Here the order is (w, b)."),
-            Mistake("returns-last-pair", "That is only where the run ended. Return every pair."),
+            Mistake("returns-last-pair", "It gives only where the run ended. Return every pair."),
         ],
     ),
     Exercise(
@@ -114,14 +114,14 @@ EXERCISES = [
         cases=list(zip(HISTORIES, (4.0, 3, 0.5, -2.0, 0.013), strict=True)),
         draw=lambda draw: (_pairs(draw), draw.kind(draw.number())), sizes=[1], repeats=2,
         mistakes=[
-            Mistake("first-pair-used", "That is the starting line's prediction, from before any "
+            Mistake("first-pair-used", "It uses the starting line, from before any "
                     "learning. The run ends at the last pair.", like=lambda h, x: _at(h[0], x)),
-            *(Mistake("wrong-pair-used", "That is the prediction of a pair along the way. The run "
+            *(Mistake("wrong-pair-used", "It uses a pair from along the way. The run "
                       "ends at the last one.", like=lambda h, x, k=k: _at(h[k], x))
               for k in (1, -2)),
             Mistake("swapped-arguments", "w and b are in each other's places. Each pair is (w, b).",
                     like=lambda h, x: _at(h[-1][::-1], x)),
-            Mistake("missing-bias", "That is the prediction with b left out.",
+            Mistake("missing-bias", "b is left out of the prediction.",
                     like=lambda h, x: _at((h[-1][0], 0), x)),
             Mistake("bias-inside-parentheses", "b is multiplied by w too. Look at your brackets.",
                     like=lambda h, x: _at((h[-1][0], 0), x + h[-1][1])),

@@ -105,7 +105,7 @@ def _rates(draw: Draw) -> Case:
             return case
 
 
-_REVERSED = "The answer is the opposite of the right one. Look at which way your comparison points."
+_REVERSED = "The test is the wrong way round. Look at which way your comparison points."
 
 EXERCISES = [
     Exercise(
@@ -138,17 +138,17 @@ EXERCISES = [
         cases=[([1.0, 3.0],), ([2, 1, 5],), ([0.5],), ([-1.5, 3.0, 0.0, 4.0],), ([900, 1300],)],
         draw=lambda draw: (abs(draw.array()) + 1,),
         mistakes=[
-            Mistake("square-of-sum", "That squares the mean. Square each x first, then average.",
+            Mistake("square-of-sum", "It squares the mean. Square each x first, then average.",
                     like=lambda x: 2 / x.mean() ** 2),
             Mistake("missing-mean", "The squares are added up but not divided by their number.",
                     like=lambda x: 2 / (x @ x)),
             Mistake("missing-square", "The values of x are not squared.",
                     like=lambda x: 2 / x.mean()),
-            Mistake("missing-two", "That is half the limit: the rate that lands on the minimum "
-                    "in one step.", like=lambda x: len(x) / (x @ x)),
+            Mistake("missing-two", "The 2 is left out, which gives the rate that lands on the "
+                    "minimum in one step.", like=lambda x: len(x) / (x @ x)),
             Mistake("fraction-inverted", "The fraction is upside down. A steeper bowl allows a "
                     "smaller rate.", like=lambda x: x @ x / len(x) / 2),
-            Mistake("returns-the-curvature", "That is the curvature. One more step turns it "
+            Mistake("returns-the-curvature", "It stops at the curvature. One more step turns it "
                     "into the limit.", like=lambda x: x @ x / len(x)),
             Mistake("missing-parentheses", "The 2 is divided by the total and then by m. Work "
                     "out the mean first.", like=lambda x: 2 / (x @ x) / len(x)),
@@ -175,7 +175,7 @@ EXERCISES = [
             Mistake("not-reset", "Each rate carries on from where the last one finished. For a "
                     "fair race, start every run from (0, 0)."),
             Mistake("comparison-reversed", search.REVERSED),
-            Mistake("nan-wins", "That rate's run blew up and ended at `nan`, which `min` and "
+            Mistake("nan-wins", "The chosen rate's run blew up and ended at `nan`, which `min` and "
                     "`argmin` can take for the least. Such a run must never win.",
                     title="A run that blew up wins"),
             Mistake("best-not-updated", search.NOT_UPDATED, like=lambda x, y, rates, n: rates[-1]),

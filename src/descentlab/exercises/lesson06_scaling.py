@@ -70,10 +70,10 @@ EXERCISES = [
         draw=lambda draw: (draw.array(),), fewest=2, model=_scores,
         mistakes=[
             *_SCORE_MISTAKES,
-            Mistake("sample-std", "That standard deviation divides by m − 1, as statistics "
-                    "courses often do. This one divides by m."),
-            Mistake("variance-for-std", "That spread is the mean squared distance. The standard "
-                    "deviation is its square root."),
+            Mistake("sample-std", "The standard deviation divides by m − 1, as statistics "
+                    "courses often do. Ours divides by m."),
+            Mistake("variance-for-std", "The spread is left as the mean squared distance. The "
+                    "standard deviation is its square root."),
             Mistake("missing-mean", "The squared distances are added up but not averaged."),
             Mistake("swapped-statistics", "The last two values are the other way round: return "
                     "the mean before the standard deviation."),
@@ -93,10 +93,10 @@ EXERCISES = [
             *(Mistake("statistics-recomputed", "The mean or spread is worked out from the new "
                       "value itself. Use the ones that the line was fitted with.", like=like)
               for like in (lambda *case: math.nan, lambda x, w, b, centre, spread: b)),
-            Mistake("scaling-reversed", "That turns a z-score into a raw value. Go the other way."),
+            Mistake("scaling-reversed", "It turns a z-score into a raw value. Go the other way."),
             Mistake("output-unscaled", "The prediction is converted as if it were a z-score. Only "
                     "x was scaled, so the line already gives real units of y."),
-            Mistake("missing-bias", "That is the prediction with b left out."),
+            Mistake("missing-bias", "b is left out of the prediction."),
         ],
     ),
     Exercise(

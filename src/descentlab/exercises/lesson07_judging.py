@@ -90,15 +90,15 @@ def _shuffled(draw: Draw) -> Case:
 
 
 DIVIDED_BY_ZERO = Mistake(
-    "square-of-sum/zero", "That comes from dividing by 0, or almost 0. Distances from the mean "
+    "square-of-sum/zero", "It divides by 0, or almost 0. Distances from the mean "
     "always add up to 0, so each has to be squared before they are added.", forms=(),
 )  # fmt: skip
 
 FIT_MISTAKES = [
-    Mistake("not-centred", "That slope forces the line through the origin. Measure x and y from "
+    Mistake("not-centred", "The slope forces the line through the origin. Measure x and y from "
             "their means first."),
     Mistake("fraction-inverted", "The fraction for the slope is upside down."),
-    Mistake("x-and-y-swapped", "That slope predicts x from y. The bottom of the fraction measures "
+    Mistake("x-and-y-swapped", "The slope predicts x from y. The bottom of the fraction measures "
             "the spread of x."),
     Mistake("mixed-divisors", "The top of the fraction divides by m − 1, as `np.cov` does, and "
             "the bottom by m. Use the same for both."),
@@ -111,15 +111,15 @@ FIT_MISTAKES = [
 ]  # fmt: skip
 
 R_SQUARED_MISTAKES = [
-    Mistake("not-subtracted-from-one", "That R² is the share of the error that is left. It should "
-            "be the share that is removed."),
+    Mistake("not-subtracted-from-one", "R² is taken as the share of the error that is left. It "
+            "should be the share that is removed."),
     Mistake("fraction-inverted", "The fraction in R² is upside down. The error of always guessing "
             "the mean goes underneath."),
     Mistake("spread-of-predictions", "The bottom of R² uses the predictions. It measures how far "
             "the targets are from their own mean.", forms=(0, 1)),
     Mistake("mean-of-predictions", "The bottom of R² uses the mean of the predictions. It should "
             "use the mean of the targets."),
-    Mistake("squared-again", "That is R² squared. The ² is only part of its name."),
+    Mistake("squared-again", "R² is squared again. The ² is only part of its name."),
     Mistake("not-centred", "The bottom of R² measures the targets from 0, not from their mean."),
     Mistake("mean-over-sum", "One part of the fraction in R² is a mean and the other a sum. Make "
             "them alike.", forms=(1, -1)),
@@ -128,12 +128,12 @@ R_SQUARED_MISTAKES = [
 ]  # fmt: skip
 
 RMSE_MISTAKES = [
-    Mistake("extra-half", "That keeps the ½ from J. The RMSE is the root of the plain mean."),
-    Mistake("missing-root", "That is the mean squared error. Its root is in the units of y."),
+    Mistake("extra-half", "It keeps the ½ from J. The RMSE is the root of the plain mean."),
+    Mistake("missing-root", "It stops at the mean squared error. Its root is in the units of y."),
     Mistake("missing-mean", "The squared errors are added up but not averaged."),
-    Mistake("abs-instead-of-square", "That is the mean size of the errors. For the RMSE, square "
+    Mistake("abs-instead-of-square", "It averages the sizes of the errors. For the RMSE, square "
             "them, average, and take the root last."),
-    Mistake("missing-bias", "That is the result with b left out of the predictions."),
+    Mistake("missing-bias", "b is left out of the predictions."),
 ]  # fmt: skip
 
 EXERCISES = [
@@ -172,7 +172,7 @@ EXERCISES = [
                     "are not held out."),
             Mistake("off-by-one-range", "One example is in neither set. A slice stops just before "
                     "its end, so the next one can start there."),
-            Mistake("order-lost", "The sets hold the right examples, but not in the sequence "
+            Mistake("order-lost", "The examples in a set are not in the sequence "
                     "that `order` gives.", forms=(0, 1)),
             Mistake("other-return-order", "Both x arrays come first, as some libraries "
                     "have them. Here both training arrays come first."),
@@ -188,8 +188,8 @@ EXERCISES = [
         model=_held_out,
         mistakes=[
             *RMSE_MISTAKES,
-            Mistake("judged-on-training-data", "That is the error on the training set, which the "
-                    "line has already seen. Measure it on the test set."),
+            Mistake("judged-on-training-data", "It measures the error on the training set, "
+                    "which the line has already seen. Measure it on the test set."),
             Mistake("fitted-on-test-data", "The line is fitted with the test set, so that set is "
                     "no longer unseen. Fit to the training set alone.", forms=("test", "all")),
         ],

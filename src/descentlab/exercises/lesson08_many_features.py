@@ -152,10 +152,10 @@ EXERCISES = [
                PLANES[0][:2], PLANES[4][:2]],
         draw=_well_posed, sizes=(7, 30), fewest=6, model=_solved,
         mistakes=[
-            Mistake("no-column-of-ones", "That fit has no intercept. The solver finds only "
+            Mistake("no-column-of-ones", "The fit has no intercept. The solver finds only "
                     "weights, so b needs a column of its own in which every entry is 1.",
                     forms=(1, 0)),
-            Mistake("intercept-from-wrong-end", "The right numbers are shared out wrongly. b is "
+            Mistake("intercept-from-wrong-end", "The weights are shared out wrongly. b is "
                     "the weight of the column of ones, at whichever end you put it.",
                     forms=(1, -1)),
             Mistake("solver-extras", "`lstsq` returns four things, and only the first of them "

@@ -56,11 +56,12 @@ EXERCISES = [
         ],
         draw=_any_scale, sizes=(3, 12), fewest=2, model=judging.fitted,
         mistakes=[
-            Mistake("left-in-z-scores", "That is the line for the z-scores. Turn w and b back "
+            Mistake("left-in-z-scores", "The line is still the one for z-scores. Turn w and b back "
                     "into the units of x before you return them.",
                     like=lambda x, y: (maths.optimum(x, y)[0] * x.std(), y.mean())),
-            Mistake("stopped-early", "That is very close: the descent stopped before it arrived. "
-                    "Take more steps or larger ones, or stop on a smaller tolerance.", forms=()),
+            Mistake("stopped-early", "It comes very close, but the descent stopped before it "
+                    "arrived. Take more steps or larger ones, or stop on a smaller tolerance.",
+                    forms=()),
             Mistake("descent-diverged", "The descent blew up on this example, so its learning "
                     "rate is too large for these x. No one rate suits raw data of every scale; "
                     "one does suit z-scores.", forms=()),
@@ -92,9 +93,9 @@ EXERCISES = [
         mistakes=[
             Mistake("missing-abs", "Only misses on one side of the line are noticed. A point far "
                     "above counts as much as one far below, so compare sizes.", forms=(1, -1)),
-            Mistake("comparison-reversed", "That is the example that the line fits best."),
-            Mistake("value-not-index", "That is the size of the worst miss. Return its position."),
-            Mistake("counted-from-one", "That counts the examples from 1. They start at 0."),
+            Mistake("comparison-reversed", "It picks the example that the line fits best."),
+            Mistake("value-not-index", "It gives the size of the miss. Return its position."),
+            Mistake("counted-from-one", "It counts the examples from 1. They start at 0."),
             *sums_mistakes.LINE[:1],
         ],
     ),

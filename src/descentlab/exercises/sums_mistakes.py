@@ -9,14 +9,15 @@ from descentlab.checks.matching import TYPED_COUNT
 from descentlab.checks.model import Mistake as M
 
 _EITHER = ("", "w", "b")
-_FIRST_ONLY = f"That is what the first example alone gives. {ONE_PASS}"
+_FIRST_ONLY = f"Only the first example counts. {ONE_PASS}"
 _TYPED = (
-    "That is the result for one fixed number of examples. The function has to work for data of "
+    "The number of examples is fixed. The function has to work for data of "
     "any length, so take the count from the data in place of the number that is typed in."
 )
 _WHOLE = (
     "The fractions have been cut off, because the values were put in an array of whole numbers. "
-    "An array modelled on x, as by `zeros_like`, takes x's type; make one that holds floats."
+    "An array takes its type from the values or the array that it is made from; make one "
+    "that holds floats."
 )
 _NO_INDEX = (
     "A whole array is used inside the loop{line}, where one example's value belongs. Check that "
@@ -31,18 +32,18 @@ _COLUMN = (
     "with every other, and makes a table. Print the shapes, and keep them alike."
 )
 _SKIPS = (
-    "The {0} example is left out. With m examples the positions run from 0 to m − 1, and `range` "
-    "stops just before its end. Look at the loop's limits{{line}}."
+    "The {0} example is left out. With m examples the positions run from 0 to m − 1, and a "
+    "range or slice stops just before its end. Look at where yours starts and stops{{line}}."
 )
 _OVERWRITE = "overwrite-instead-of-accumulate"
 
 LINE = [
-    M("missing-bias", "That is the result with b left out. Every prediction needs the intercept.",
+    M("missing-bias", "b is left out. Every prediction needs the intercept.",
       needs="!overwritten"),
-    M("bias-inside-parentheses", "That is the result when b is multiplied by w too. Look at your "
+    M("bias-inside-parentheses", "b is multiplied by w too. Look at your "
       "brackets: the slope applies to x alone."),
-    M("swapped-arguments", "That is the result with w and b in each other's places. The slope is "
-      "w and the intercept is b; check their order in the `def` line too.", rare=True),
+    M("swapped-arguments", "w and b are used in each other's places. The slope is "
+      "w and the intercept is b; look at their order, from the `def` line down.", rare=True),
 ]  # fmt: skip
 
 _LOOP = [
@@ -60,7 +61,7 @@ _LOOP = [
 ]  # fmt: skip
 
 _ERROR = [
-    M("residual-missing-parentheses", "That is the result when b has the wrong sign. To subtract "
+    M("residual-missing-parentheses", "b has the wrong sign in the error. To subtract "
       "a whole prediction, put brackets round it, or the minus reaches only its first term."),
     M("target-left-out", "The targets are never subtracted. An error compares ŷ with y.",
       rare=True),
@@ -69,9 +70,9 @@ _ERROR = [
 ]  # fmt: skip
 
 _SIGNED = [
-    M("absolute-error", "That is the result with the sign of each error removed. Keep the sign: "
+    M("absolute-error", "The sign of each error is removed. Keep the sign: "
       "it says whether the line is too high or too low.", rare=True),
-    M("error-squared", "That is the result with each error squared. Squaring belongs to the "
+    M("error-squared", "Each error is squared. Squaring belongs to the "
       "cost; here the error is used as it is.", rare=True),
 ]  # fmt: skip
 
@@ -95,8 +96,8 @@ _FILLING = [
 
 PREDICTIONS = [
     *LINE,
-    M("bias-subtracted", "That is the result with b subtracted. A larger b should lift the line."),
-    M("broadcast-column", "The values are right, but they are in a column. Subtracting a flat y "
+    M("bias-subtracted", "b is subtracted. A larger b should lift the line."),
+    M("broadcast-column", "The predictions are in a column. Subtracting a flat y "
       "from a column makes a table, so return a flat array."),
     *_FILLING,
 ]  # fmt: skip
@@ -112,7 +113,7 @@ RESIDUALS = [
 def _summing(forms: tuple[str, ...]) -> list[M]:
     """Mistakes in adding up and averaging. `forms` says which of the sums may have each."""
     return [
-        M("divided-twice", "That is divided by m twice. A mean has been divided by m already, and "
+        M("divided-twice", "It divides by m twice. A mean has been divided by m already, and "
           "so has a total of terms that were each divided.", forms=(*forms, "all")),
         M("missing-sum", "There is still one value for each example. They need to be added up "
           "into a single number.", forms=forms),
@@ -121,7 +122,7 @@ def _summing(forms: tuple[str, ...]) -> list[M]:
         M("return-inside-loop", _FIRST_ONLY, needs="may-loop", at="return"),
         M("return-inside-loop", _FIRST_ONLY, forms=("undivided",), needs="one-pass divides",
           at="return"),
-        M(_OVERWRITE, "That is what the last example alone gives. Each pass of the loop{line} "
+        M(_OVERWRITE, "Only the last example counts. Each pass of the loop{line} "
           "should add to the total: check that the adding is inside the loop, that it keeps the "
           "old total, and that the total is set to 0 only once.", forms=forms, needs="loop",
           at="loop"),
@@ -137,6 +138,8 @@ def _summing(forms: tuple[str, ...]) -> list[M]:
         M("hard-coded-m/loop", _TYPED, forms=(2,), needs="loop", rare=True),
         M("broadcast-column", _COLUMN, forms=("table", "table-flat"), needs="column"),
         M("broadcast-column", _COLUMN, forms=("table-mean", "table-flat-mean"), needs="column"),
+        M("divided-by-m-minus-one", "It divides by one less than the number of examples. A mean "
+          "divides by all m.", rare=True),
         M("total-added-twice", "The old total is added twice on every pass{line}: `+=` adds it "
           "already.", needs="loop", forms=forms, at="accumulates", rare=True),
         M("accumulator-not-zero", "The total starts at 1. A sum starts at 0.", needs="loop",
@@ -155,25 +158,26 @@ _PRECEDENCE = (
 _UNSQUARED = "The errors are not squared, so those above and below the line cancel each other."
 
 COST = [
-    M("missing-half", "That is twice the cost: the plain mean of the squares. Some courses use "
-      "that 1/m, but J in this one is half of it, which makes the gradient tidier."),
+    M("missing-half", "The half is left out. Some courses use "
+      "the plain mean, with 1/m, but J in this one is half of it, which makes the gradient "
+      "tidier."),
     M("missing-mean", "The total is never divided by the number of examples, so it grows with "
       "the data. If you do divide, check that the result is kept.", forms=("", "nothing"),
       needs="!sums-in-loop"),
-    M("half-m-precedence", f"That is multiplied by m where it should be divided. {_PRECEDENCE}",
-      at="divides"),
-    M("half-m-precedence", f"That is doubled where it should be halved. {_PRECEDENCE}",
+    M("half-m-precedence", f"The total is multiplied by m where it should be divided. "
+      f"{_PRECEDENCE}", at="divides"),
+    M("half-m-precedence", f"The total is doubled where it should be halved. {_PRECEDENCE}",
       forms=("two last",), needs="times-two-last", at="divides"),
-    M("extra-half", "That is half the cost, so it has been halved twice."),
-    M("sign-flipped", "The cost comes out negative, which a sum of squares cannot be. Look for a "
+    M("extra-half", "The total is halved twice. J has only one ½."),
+    M("sign-flipped", "The sign of the cost is turned round. Look for a "
       "stray minus.", rare=True),
-    M("square-of-sum", "That is the square of the total, in which errors have already cancelled. "
+    M("square-of-sum", "The total is squared, after errors have already cancelled in it. "
       "Square each error first, and add afterwards.",
       forms=("total", "mean", "result", "running")),
     M("missing-square", _UNSQUARED, forms=(1, -1)),
     M("missing-square", f"{_UNSQUARED} `* 2`{{line}} doubles; a power takes two stars.",
       forms=(2, -2), needs="times-two", at="times-two"),
-    M("abs-instead-of-square", "That uses the size of each error, not its square. It is a fair "
+    M("abs-instead-of-square", "It uses the size of each error, not its square. It is a fair "
       "measure too, but J squares, so that large misses count for more."),
     M("square-misplaced", "The square applies to only part of the error. Subtract first, and "
       "square the whole difference.", forms=(1, 2), rare=True),
@@ -184,6 +188,8 @@ _FLIPPED = (
     "{0} the wrong sign. Check which way round your error is subtracted, and whether a minus in "
     "front agrees with that."
 )
+_HALF = "an extra ½, as in the cost. In a slope, the 2 that comes from the square cancels it."
+_TWO = "an extra factor of 2. The ½ in J cancels the 2 that comes from the square."
 _EARLY_SUM = (
     "The errors are added up before they meet x. Each error has to be multiplied by its own x "
     "first: the mean of the products is not the product of the means."
@@ -192,16 +198,18 @@ _EARLY_SUM = (
 GRADIENT = [
     M("sign-flipped", _FLIPPED.format("Both slopes have")),
     M("sign-flipped", _FLIPPED.format("One of the slopes has"), forms=("w", "b")),
-    M("missing-mean", "Those are the totals: neither is divided by the number of examples. If "
+    M("missing-mean", "Neither total is divided by the number of examples. If "
       "you do divide, check that the result is kept.", needs="!sums-in-loop"),
     *(M("one-gradient-not-averaged", f"`dj_d{part}` is a total that is never divided by the number "
-        "of examples. Both slopes are means, and `np.dot` or `@` only adds up.", forms=(part,))
+        "of examples. Both slopes are means; if you do divide, check that the result is kept "
+        "under the right name.", forms=(part,))
       for part in "wb"),
-    M("extra-factor-two", "That has an extra factor of 2. Courses whose cost has 1/m get 2/m "
-      "here; in ours the ½ in J cancels the 2.", forms=_EITHER),
-    M("extra-half", "That has an extra ½, as in the cost. In the slope, the 2 that comes "
-      "from the square cancels it.", forms=_EITHER),
-    M("half-m-precedence", f"That is multiplied by m/2 where it should be divided by m. "
+    M("extra-factor-two", "Both slopes have an extra factor of 2. Courses whose cost has 1/m get "
+      "2/m here; in ours the ½ in J cancels the 2."),
+    M("extra-half", f"Both slopes have {_HALF}"),
+    *(M(mistake, f"`dj_d{part}` has {why}", forms=(part,), rare=True)
+      for mistake, why in (("extra-factor-two", _TWO), ("extra-half", _HALF)) for part in "wb"),
+    M("half-m-precedence", f"A total is multiplied by m/2 where it should be divided by m. "
       f"{_PRECEDENCE}", at="divides"),
     M("missing-x-factor", "In `dj_dw` the errors are not weighted by x. A change in w moves each "
       "prediction in proportion to its x, which is how the two slopes differ."),

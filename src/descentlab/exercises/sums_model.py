@@ -117,6 +117,7 @@ def _mean(slips: Slips, terms: Any, part: str, half: int) -> Any:
     if "behind" not in skip:
         terms = terms[1:] if "first" in skip else terms[:-1]
         m -= "short" in skip
+    m -= "divided-by-m-minus-one" in on
     if "hard-coded-m" in on:
         m = on["hard-coded-m"]
     if "hard-coded-m/loop" in on:
