@@ -210,8 +210,16 @@ stray("names_taken", "check = True\ndata = [1, 2]\nnp = len(data)\ndrawn = None\
 
 @case(repaired="Stopped")
 def crashes_in_200_cells(work):
+    work.add("def half(v):\n    return v / 2").set("compute_cost_answer", HALVED)
     for _ in range(200):
         work.add("import os\nos._exit(1)")
+    work.save()
+
+
+@case(repaired="Stopped")
+def crashes_in_200_assignments(work):
+    for _ in range(200):
+        work.add("import os\nend = os._exit(1)")
     work.save()
 
 

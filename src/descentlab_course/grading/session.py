@@ -19,7 +19,7 @@ from descentlab_course.grading.watchdog import OUT_OF_MEMORY, OUT_OF_TIME, Watch
 LONGEST_REPLY = 8 * 2**20
 MOST_OUTPUT = 10 * 2**20  # for a whole notebook
 BRIEF_SECONDS = 2.0  # for a student's own cells, once something has hung
-PATIENCE = 5  # restarts, after which a student's own cells only define things
+PATIENCE = 5  # own cells that hung or crashed, after which the rest only define things
 
 
 class Interrupted(Exception):
@@ -62,7 +62,7 @@ class Session:
         self._stack = ExitStack()
         self._watch: Watch | None = None
         self._steps: list[Step] = []
-        self._restarts, self._used, self._room = 0, 0.0, MOST_OUTPUT
+        self._strays, self._used, self._room = 0, 0.0, MOST_OUTPUT
 
     def close(self) -> None:
         self._used += self._watch.used if self._watch else 0.0
@@ -150,7 +150,7 @@ class Session:
     def _start_over(self, culprit: Step, hung: bool) -> None:
         self.close()
         with self._start():  # raises if the fault was the grader's and not the student's
-            self._restarts += 1
+            self._strays += culprit.cell.role is Role.OWN
         cells = [step for step in self._steps if step.request["do"] == "cell"]
         functions = {
             name for s in cells if s.cell.edited for name in syntax.functions(s.cell.source)
@@ -163,17 +163,19 @@ class Session:
         for step in (step for step in cells if step.cell.role is Role.OWN):
             if hung and step.reply is None:
                 step.brief = min(step.seconds, BRIEF_SECONDS)
-            if self._restarts >= PATIENCE and step.reply is None:
+            cut = self._strays >= PATIENCE and step.reply is None
+            if cut and step.cell.source not in syntax.salvage(step.cell.source, functions):
                 step.reply = Reply("too many other cells had hung or crashed")
                 shrink(step, functions)
-            elif self._restarts >= 3 * PATIENCE:
+            if self._strays >= 3 * PATIENCE:
                 step.dropped = True
 
 
 def shrink(step: Step, functions: set[str]) -> None:
     """Replace a cell with the next smaller part of it, or drop it."""
     if step.fallbacks is None:
-        step.fallbacks = syntax.salvage(step.cell.source, functions)
+        parts = syntax.salvage(step.cell.source, functions)
+        step.fallbacks = [part for part in parts if part != step.cell.source]
     if step.fallbacks:
         step.request = step.request | {"source": step.fallbacks.pop(0)}
     else:

@@ -95,7 +95,7 @@ def walk(source: str) -> list[ast.AST]:
 
 
 def salvage(source: str, students_functions: set[str]) -> list[str]:
-    """Ever smaller parts of a cell that hung or crashed, to try in its place.
+    """Ever smaller parts of a cell that are unlikely to hang or crash, the whole if it is so.
 
     First its definitions with the assignments at its head, then its functions alone.
     """
@@ -109,8 +109,8 @@ def salvage(source: str, students_functions: set[str]) -> list[str]:
         else:
             at_head = False
     bare: list[ast.stmt] = [node for node in kept if isinstance(node, ast.FunctionDef)]
-    smaller = [part for part in (kept, bare) if 0 < len(part) < len(body)]
-    return list(dict.fromkeys(map(unparse, smaller)))
+    parts = (source if len(part) == len(body) else unparse(part) for part in (kept, bare) if part)
+    return list(dict.fromkeys(parts))
 
 
 def unparse(body: Iterable[ast.stmt]) -> str:
