@@ -99,6 +99,7 @@ def measure(
     lab: Lab, browser: Browser, name: str, count: int, density: int
 ) -> tuple[list[str], str]:
     """One explorer in a fresh kernel: its rows of the first table, and its row of the second."""
+    print(f"Timing {name}", file=sys.stderr)
     source, baseline = EXPLORERS[name]
     notebook = lab.new_notebook(browser, [SETUP, ""], device_scale_factor=density)
     notebook.run(0)
@@ -121,7 +122,7 @@ def measure(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--presses", type=int, default=20, help="key presses for each slider")
+    parser.add_argument("--presses", type=int, default=12, help="key presses for each slider")
     parser.add_argument("--density", type=int, default=1, help="2 for a dense screen")
     parser.add_argument("--only", nargs="+", choices=EXPLORERS, default=list(EXPLORERS))
     options = parser.parse_args()
