@@ -2,10 +2,10 @@
 
 import re
 import sys
-import textwrap
 from traceback import walk_tb
 from typing import Any
 
+from descentlab.errors import rendered
 from descentlab.frames import place_of, quoted
 
 BLANK = "____"
@@ -15,14 +15,6 @@ _OURS = ("check", "data", "diagnose", "draw", "drawn", "explore", "progress")
 def is_blank(error: BaseException) -> bool:
     """Whether the exception comes from running a blank that has not been filled in."""
     return isinstance(error, NameError) and re.search(r"'_{4,}'", str(error)) is not None
-
-
-def rendered(message: str) -> list[str]:
-    """A message as a notebook's error output: a bold first line, in the theme's own colours."""
-    heading, *rest = message.split("\n")
-    # JupyterLab would break a long line in the middle of a word.
-    body = [line if line.startswith(" ") else textwrap.fill(line, 76) for line in rest]
-    return [f"\x1b[1m{heading}\x1b[0m", *body]
 
 
 def calm_message(error: BaseException) -> str | None:

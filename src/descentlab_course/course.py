@@ -5,6 +5,7 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
@@ -32,9 +33,10 @@ class Course:
         config.CourseDirectory.root = str(folder / config.CourseDirectory.get("root", ""))
         course = cls(config, CourseDirectory(config=config))
         if not course.lessons():
+            above = next((up for up in folder.parents if (up / CONFIG_FILE).is_file()), None)
+            where = above or "your course's folder, or make one with `descentlab init DIR`"
             raise CourseError(
-                f"{folder} is not a course, as it has no lessons under source/: go to your "
-                "course's folder, or make one with `descentlab init DIR`."
+                f"{folder} is not a course, as it has no lessons under source/: go to {where}."
             )
         put_scripts_on_path()
         return course
@@ -67,6 +69,10 @@ class Course:
     def feedback(self, student: str, lesson: str) -> Path:
         return self._folder(self.layout.feedback_directory, student, lesson)
 
+    def notebooks(self, lesson: str) -> list[Path]:
+        """A lesson's source notebooks."""
+        return notebooks_in(self.source(lesson))
+
     def lessons(self, *asked: str | None) -> list[str]:
         """The lessons that were asked for, or all of them when none was."""
         known = sorted({path.parent.name for path in self.source(".").glob("[!.]*/*.ipynb")})
@@ -79,6 +85,17 @@ class Course:
 
     def _folder(self, step: str, student: str, lesson: str) -> Path:
         return Path(self.layout.format_path(step, student, lesson))
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.ipynb"))
+
+
+def title_of(cells: list[NotebookNode], otherwise: str) -> str:
+    """The heading that a notebook opens with."""
+    if cells and cells[0].cell_type == "markdown" and cells[0].source.startswith("# "):
+        return str(cells[0].source.partition("\n")[0].removeprefix("# "))
+    return otherwise
 
 
 def put_scripts_on_path() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 
 import descentlab
-from descentlab_course.building.leaks import check_release
+from descentlab_course.building.leaks import check_release, check_support_files
 from descentlab_course.building.start import support_pages
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
@@ -32,6 +32,7 @@ def write_handout(course: Course, lessons: list[str], path: Path) -> None:
 
 def released_files(course: Course, lesson: str) -> dict[str, bytes]:
     """The lesson's release, if it is just what today's source gives and leaks nothing."""
+    check_support_files(course.source(lesson), course.layout.ignore)
     loaded = load_lesson(course.source(lesson), course.config, course.root)
     notebooks = {f"{notebook.name}.ipynb": notebook for notebook in loaded.notebooks}
     source = files_in(course.source(lesson), *course.layout.ignore)

@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from descentlab_course.errors import CourseError
-from descentlab_course.platforms.files import write_whole
+from descentlab_course.files import write_whole
 
 CLUTTER = ["__pycache__", "*.pyc", ".*"]
 

@@ -95,10 +95,10 @@ def test_a_long_run_of_slow_code_finishes_by_itself(notebook):
     expect(output).to_contain_text("α = 0.022, from w = 0, b = 0. Step 20,000")
 
 
-def test_bad_data_is_one_line_with_no_traceback(notebook):
+def test_bad_data_gets_a_message_and_no_traceback(notebook):
     output = notebook.run(1, "explore.cost([1, 2], [3])")
     expect(output).to_have_text(
-        "Cannot draw this: x has 2 values and y has 1. Each x needs exactly one y."
+        "Cannot draw this.\n\nx has 2 values and y has 1. Each x needs exactly one y."
     )
 
 

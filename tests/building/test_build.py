@@ -1,11 +1,15 @@
 """`descentlab build` and `init`, through the command line."""
 
+import zlib
+
 import nbformat
 import pytest
+from click.testing import CliRunner
 from lessons.helpers import read, run
 from nbgrader.api import Gradebook
 
 from descentlab_course.building.init import init_course
+from descentlab_course.cli import main
 
 LESSON = "01_line"
 
@@ -58,6 +62,19 @@ def test_a_bad_source_is_refused_and_the_last_release_stays(course, old, new, ca
     assert cause in done.stderr and f"{LESSON}.ipynb" in done.stderr
     assert "Traceback" not in done.stderr
     assert generated(course) == before
+
+
+@pytest.mark.parametrize("ending", [".ipynb.bak", ".html", ".py", ".pdf"])
+def test_an_export_left_beside_the_source_is_never_released(course, ending, monkeypatch):
+    source = course / "source" / LESSON / f"{LESSON}.ipynb"
+    content = zlib.compress(source.read_bytes()) if ending == ".pdf" else source.read_bytes()
+    source.with_name(LESSON + ending).write_bytes(content)
+    before = generated(course)
+    monkeypatch.chdir(course)
+    for command in ("build", "handout"):
+        result = CliRunner().invoke(main, [command], catch_exceptions=False)
+        assert result.exit_code == 1 and f"{ending} looks like a copy" in result.output
+    assert generated(course) == before and not list(course.glob("*.zip"))
 
 
 def test_nbgraders_own_release_refuses_a_misspelt_marker_too(course):

@@ -153,5 +153,7 @@ InteractiveShell(ipython_dir=".").run_cell("from descentlab import data; data.re
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8"
     )
-    assert done.stdout.startswith('Cannot read "a.csv" yet.\nThere is no such file'), done
+    assert done.stdout.startswith(
+        '\x1b[1mCannot read "a.csv" yet.\x1b[0m\nThere is no such file'
+    ), done
     assert len(done.stdout.splitlines()) == 2

@@ -30,7 +30,7 @@ def test_pictures_messages_and_sliders(tmp_path):
         assert output.evaluate("area => area.scrollWidth <= area.clientWidth")
 
         output = notebook.run(2)
-        expect(output).to_contain_text('Cannot draw this: The (w, b) of "mine"', **WAIT)
+        expect(output).to_contain_text('Cannot draw this. The (w, b) of "mine"', **WAIT)
         expect(output).not_to_contain_text("Traceback")
 
         for index, words in enumerate(EXPLORERS.values(), start=3):

@@ -23,6 +23,7 @@ from platforms.helpers import (
     moodle_sheet,
     run,
     save,
+    small_lesson,
     snapshot,
     work,
     zip_bytes,
@@ -275,6 +276,31 @@ def test_mistaken_downloads_are_refused(course):
     refused(course, course.root / "nbgrader_config.py", "not a zip")
     refused(course, course.root / "missing.zip", "no zip or folder")
     refused(course, course.root, "own work")
+
+
+def test_another_lessons_work_is_known_by_its_cells_whatever_it_is_called(course):
+    theirs = small_lesson(written=True)
+    names = ["a_1_2_mine.ipynb", "b_3_4_final.ipynb", f"c_5_6_{NOTEBOOK}"]
+    refused(course, download(course, dict.fromkeys(names, theirs)), "those of 03_gradient")
+
+
+def test_the_handout_is_not_taken_for_a_student(course):
+    names = ["start.ipynb", "descentlab/__init__.py", f"{LESSON}/{NOTEBOOK}"]
+    refused(course, download(course, {f"handout/{name}": "" for name in names}), "the handout")
+
+
+def test_a_misspelt_student_is_not_enrolled(course, tmp_path):
+    (tmp_path / NOTEBOOK).write_text("first", encoding="utf-8")
+    run(course, "collect", LESSON, tmp_path / NOTEBOOK, "--student", "ivy-made-up", "--new")
+    said = run(course, "collect", LESSON, tmp_path / NOTEBOOK, "--student", "ivy-mad-up", status=1)
+    assert "Do you mean ivy-made-up?" in said
+    assert work(course) == {"ivy-made-up": "first"}
+
+
+def test_a_late_flag_before_the_due_date_is_pointed_out(course):
+    run(course, "due", LESSON, "2999-03-05 17:00", "--zone", "UTC", "--rate", "10%")
+    said = run(course, "collect", LESSON, download(course, {f"a_LATE_1_2_{NOTEBOOK}": "a"}))
+    assert "still to come" in said
 
 
 def test_two_collects_cannot_run_at_once(course):

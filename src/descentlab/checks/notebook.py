@@ -5,21 +5,18 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from descentlab.blanks import rendered
 from descentlab.checks.cases import Drawn
 from descentlab.checks.model import Exercise, Verdict
 from descentlab.checks.registry import entries
 from descentlab.checks.steps import judge, observe, plan
 from descentlab.checks.values import show, to_plain
+from descentlab.errors import CalmError
 
 _passed: dict[str, bool] = {}  # the latest result of each check in this kernel
 
 
-class CheckFailed(AssertionError):
+class CheckFailed(CalmError, AssertionError):
     """A check did not pass. A notebook shows its message alone, with no traceback."""
-
-    def _render_traceback_(self) -> list[str]:
-        return rendered(str(self))
 
 
 def diagnose(

@@ -1,9 +1,7 @@
 """The one error that the data package raises."""
 
+from descentlab.errors import CalmError
 
-class DataError(ValueError):
+
+class DataError(CalmError, ValueError):
     """The data cannot be given as asked. The message says why, and what to do."""
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback through code that is not at fault."""
-        return str(self).splitlines()

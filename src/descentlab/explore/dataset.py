@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike
 
 from descentlab import maths
 from descentlab.data import label
+from descentlab.errors import CalmError
 from descentlab.maths import Array
 
 LARGEST = 1e30  # so that no square, or square of a square, overflows
 
 
-class CannotDraw(ValueError):
+class CannotDraw(CalmError, ValueError):
     """What was given cannot be pictured. A notebook shows the reason without a traceback."""
 
-    def _render_traceback_(self) -> list[str]:
-        return [f"Cannot draw this: {self}"]
+    preface = "Cannot draw this.\n\n"
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ def build(course: Course, lessons: list[str], with_sample: bool = False) -> None
             pool.shutdown(cancel_futures=True)
         for lesson in lessons:
             register_lesson(course, lesson)
+        for lesson in lessons:
             release = course.release(lesson)
             release.parent.mkdir(parents=True, exist_ok=True)
             if release.exists():
@@ -46,7 +47,7 @@ def _stage(course: Course, lesson: str, staging: Path) -> None:
     folder = course.source(lesson)
     unreleased = shutil.ignore_patterns("*.ipynb", *course.layout.ignore)
     release = shutil.copytree(folder, staging / "release" / lesson, ignore=unreleased)
-    for path in sorted(folder.glob("*.ipynb")):
+    for path in course.notebooks(lesson):
         name = path.name if path.stem == lesson else f"{lesson}-{path.name}"
         last = course.root / WALKTHROUGHS / name
         resources = {"metadata": {"path": str(folder)}}

@@ -2,14 +2,18 @@
 
 import re
 from difflib import get_close_matches
+from pathlib import Path
 
 from nbformat import NotebookNode
+from nbgrader.utils import find_all_files
 
 from descentlab_course.building import regions
+from descentlab_course.course import notebooks_in
 from descentlab_course.errors import CourseError
 
 MARKERS = [f"{edge} {kind}" for kind in regions.KINDS for edge in ("BEGIN", "END")]
 SHORTEST_SECRET = 12  # characters; `answer = "b"` may stand in a question by chance
+PACKED = (".pdf", ".docx", ".zip")  # exports in which a marker cannot be seen
 
 
 def check_markers(source: NotebookNode) -> None:
@@ -45,6 +49,21 @@ def check_release(source: NotebookNode, release: NotebookNode) -> None:
         for place, text in enumerate(shown, start=1):
             if all(line in text for line in secret):
                 raise CourseError(f"cell {place} would give away what cell {number} hides.")
+
+
+def check_support_files(folder: Path, ignore: list[str]) -> None:
+    """Refuse an export or a backup of a source notebook: students get every file beside it."""
+    stems = tuple(path.stem for path in notebooks_in(folder))
+    for name in find_all_files(str(folder), ignore):
+        path = Path(name)
+        if path.suffix == ".ipynb":
+            continue  # nbgrader never copies these as they are
+        printed = path.suffix.lower() in PACKED and path.name.startswith(stems)
+        if printed or regions.MARKER.search(path.read_bytes().decode("latin-1")):
+            raise CourseError(
+                f"{path} looks like a copy of the source, solutions and all, and students would "
+                "get it: move it out of that folder."
+            )
 
 
 def _misspelt(line: str) -> str | None:

@@ -2,10 +2,12 @@
 
 import ast
 import copy
+from pathlib import Path
 from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_solution
 from traitlets.config import Config
@@ -47,6 +49,8 @@ class RefuseLeaks(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         leaks.check_release(resources.pop("source"), nb)
+        ignore = CourseDirectory(config=self.config).ignore
+        leaks.check_support_files(Path(resources["metadata"]["path"]), ignore)
         return nb, resources
 
 

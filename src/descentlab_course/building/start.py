@@ -9,6 +9,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from descentlab_course import shipped
+from descentlab_course.course import notebooks_in, title_of
 
 TEMPLATES = Path(__file__).with_name("templates")
 START_PAGE = "start.ipynb"
@@ -34,11 +35,7 @@ def copy_lessons(folder: Path) -> list[Path]:
 
 def support_pages(lesson_folders: Iterable[Path], walkthroughs: bool = False) -> dict[str, str]:
     """The start page, the notation table and the glossary, which sit beside the lessons."""
-    rows = [
-        _row(path, walkthroughs)
-        for folder in lesson_folders
-        for path in sorted(Path(folder).glob("*.ipynb"))
-    ]
+    rows = [_row(path, walkthroughs) for folder in lesson_folders for path in notebooks_in(folder)]
     text = _template("start.md").replace("{lessons}", "\n".join(rows))
     before, code, after = text.split("```")
     cells = [
@@ -75,9 +72,7 @@ def open_lab(folder: Path, browser: bool, port: int) -> None:
 
 def _row(path: Path, walkthrough: bool) -> str:
     """A lesson's line on the start page, from the heading of its first cell."""
-    cells = nbformat.read(path, as_version=4).cells
-    heading = cells[0].source.partition("\n")[0] if cells else ""
-    title = heading.removeprefix("# ") if heading.startswith("# ") else path.stem
+    title = title_of(nbformat.read(path, as_version=4).cells, path.stem)
     row = f"- [{title}](<{path.parent.name}/{path.name}>)"
     return f"{row} · [walkthrough]({WALKTHROUGHS}/{path.name})" if walkthrough else row
 

@@ -21,6 +21,7 @@ PLATFORMS = ["Canvas", "Moodle", "Blackboard", "Brightspace", "folder"]
 @click.argument("download", type=PATH)
 @click.option("--sheet", type=FILE, help="Moodle's worksheet, or Canvas's sheet for full names.")
 @click.option("--student", help="The download is one student's work, and counts from now on.")
+@click.option("--new", is_flag=True, help="With --student: add them to the course.")
 @click.option("--replace", is_flag=True, help="Count this download even if it seems older.")
 @click.option(
     "--platform",
@@ -32,6 +33,7 @@ def collect(
     download: Path,
     sheet: Path | None,
     student: str | None,
+    new: bool,
     replace: bool,
     platform: str | None,
 ) -> None:
@@ -46,7 +48,8 @@ def collect(
 
     course, lesson = _open(lesson)
     if student:
-        student = deadlines.find_student(course, student, may_be_new=True)
+        hint = "If they are new to the course, add --new."
+        student = deadlines.find_student(course, student, may_be_new=new, hint=hint)
     report = work.collect(
         course, lesson, download, sheet=sheet, platform=platform, student=student, force=replace
     )

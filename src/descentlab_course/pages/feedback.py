@@ -9,12 +9,13 @@ from datetime import tzinfo
 from pathlib import Path
 
 from descentlab_course.course import Course
+from descentlab_course.grading.submission import TIMESTAMP
 from descentlab_course.pages.rendering import lesson_title, render
 from descentlab_course.pages.withdraw import page_names
 from descentlab_course.platforms.settings import load_settings
 from descentlab_course.results import Result, Status
 
-TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+SECRET = "submission_secret.txt"
 
 
 def feedback_page(result: Result, title: str, zone: tzinfo | None = None) -> str:

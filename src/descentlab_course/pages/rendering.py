@@ -16,7 +16,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from descentlab.checks import mistake_title
-from descentlab_course.course import Course
+from descentlab_course.course import Course, title_of
 from descentlab_course.errors import CourseError
 from descentlab_course.results import Result
 
@@ -41,7 +41,7 @@ def render(template: str, zone: tzinfo | None, **values: Any) -> str:
 
 def source_cells(course: Course, lesson: str) -> list[nbformat.NotebookNode]:
     cells = []
-    for path in sorted(course.source(lesson).glob("[!.]*.ipynb")):
+    for path in course.notebooks(lesson):
         try:
             cells += nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4).cells
         except (ValueError, nbformat.ValidationError) as error:
@@ -50,11 +50,7 @@ def source_cells(course: Course, lesson: str) -> list[nbformat.NotebookNode]:
 
 
 def lesson_title(course: Course, lesson: str) -> str:
-    """The heading that the lesson opens with, or else its name."""
-    for cell in source_cells(course, lesson)[:1]:
-        if cell.cell_type == "markdown" and cell.source.startswith("# "):
-            return str(cell.source.partition("\n")[0].removeprefix("# "))
-    return lesson
+    return title_of(source_cells(course, lesson), lesson)
 
 
 def has_marks(result: Result) -> bool:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from descentlab_course.building import regions
 from descentlab_course.course import Course
+from descentlab_course.files import write_whole
 from descentlab_course.pages import summary
 from descentlab_course.pages.rendering import has_marks, lesson_title, render, source_cells
-from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.settings import load_settings
 from descentlab_course.results import Result, Status
 

@@ -5,7 +5,7 @@ from descentlab_course.course import Course
 
 def page_names(course: Course, lesson: str) -> list[str]:
     """nbgrader's exchange looks for a page named after each of the lesson's notebooks."""
-    return sorted(f"{path.stem}.html" for path in course.source(lesson).glob("[!.]*.ipynb"))
+    return [f"{path.stem}.html" for path in course.notebooks(lesson)]
 
 
 def withdraw_feedback(course: Course, student: str, lesson: str) -> None:

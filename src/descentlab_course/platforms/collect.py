@@ -1,6 +1,5 @@
 """`descentlab collect`: from a platform's download to submitted/<student>/<lesson>/."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,13 +10,15 @@ from filelock import FileLock, Timeout
 
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
+from descentlab_course.grading.submission import TIMESTAMP
 from descentlab_course.platforms import downloads
 from descentlab_course.platforms.archive import ATTEMPT, Entry, is_clutter, open_download, within
 from descentlab_course.platforms.downloads import FOLDER, Attempt, Attempts, Upload
 from descentlab_course.platforms.filing import Outcome, Shelf
 from descentlab_course.platforms.layouts import read_sheet
 from descentlab_course.platforms.matching import refuse_other_lesson
-from descentlab_course.platforms.records import TIMESTAMP, Record, Sender
+from descentlab_course.platforms.mistaken import refuse_handout, refuse_other_lessons_work
+from descentlab_course.platforms.records import Record, Sender
 from descentlab_course.platforms.roster import Roster, enrol, load_people
 from descentlab_course.platforms.settings import load_settings
 from descentlab_course.platforms.unpack import digest, unpack
@@ -52,17 +53,16 @@ def collect(
     if course.submitted("student", lesson).is_relative_to(download.resolve()):
         raise CourseError(f"{download} holds this course's own work: give the platform's download.")
     settings, class_list = load_settings(course), read_sheet(sheet) if sheet else None
-    notebooks = {
-        n: sorted(p.name for p in course.source(n).glob("*.ipynb")) for n in course.lessons()
-    }
-    ours = notebooks[lesson]
-    others = {name for names in notebooks.values() for name in names} - set(ours)
+    ours = [path.name for path in course.notebooks(lesson)]
+    others = {path.name for name in course.lessons() for path in course.notebooks(name)} - set(ours)
 
     with open_download(download) as entries, _only_one(course):
+        if not student:
+            refuse_handout(entries)
         report, attempts = _sort(course, lesson, entries, FOLDER if student else platform, student)
-        if not force:
-            _refuse_other_lesson(attempts, lesson, notebooks)
         _drop_unusable(attempts, report)
+        if not force:
+            refuse_other_lessons_work(course, lesson, attempts)
         downloaded = datetime.now(UTC)
         if download.is_file() and report.platform != FOLDER:
             downloaded = min(downloaded, datetime.fromtimestamp(download.stat().st_mtime, UTC))
@@ -140,22 +140,6 @@ def _sort(
 
 def _is_work(upload: Upload) -> bool:
     return downloads.is_work(upload.name)
-
-
-def _refuse_other_lesson(attempts: Attempts, lesson: str, notebooks: dict[str, list[str]]) -> None:
-    names = [u.name for found in attempts.values() for u in found[-1].uploads if _is_work(u)]
-    named = Counter(
-        other
-        for name in names
-        for other, theirs in notebooks.items()
-        if any(Path(notebook).stem in name for notebook in theirs)
-    )
-    for other, count in named.most_common(1):
-        if count > 2 * named[lesson] and 2 * count > len(names):
-            raise CourseError(
-                f"The notebooks in this download are those of {other}, not {lesson}. "
-                "If you do mean it, add --replace."
-            )
 
 
 def _drop_unusable(attempts: Attempts, report: Collected) -> None:

@@ -5,10 +5,10 @@ from difflib import get_close_matches
 
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
-from descentlab_course.platforms.files import write_whole
+from descentlab_course.files import write_whole
+from descentlab_course.grading.submission import TIMESTAMP
 from descentlab_course.platforms.late import final_results
 from descentlab_course.platforms.names import folded
-from descentlab_course.platforms.records import TIMESTAMP
 from descentlab_course.platforms.roster import known_as, load_people
 from descentlab_course.platforms.settings import Settings, change_settings, load_settings
 from descentlab_course.platforms.times import moment, nbgrader_stamp

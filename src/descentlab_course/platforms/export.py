@@ -9,7 +9,7 @@ from pathlib import Path
 
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
-from descentlab_course.platforms.files import write_whole
+from descentlab_course.files import write_whole
 from descentlab_course.platforms.late import results_with_lateness
 from descentlab_course.platforms.layouts import is_grade_sheet
 from descentlab_course.results import Mark, Result

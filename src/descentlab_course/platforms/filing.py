@@ -8,10 +8,10 @@ from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
 from descentlab_course.course import Course
+from descentlab_course.grading.submission import TIMESTAMP
 from descentlab_course.platforms.archive import is_clutter
 from descentlab_course.platforms.downloads import FOLDER, is_work
 from descentlab_course.platforms.records import (
-    TIMESTAMP,
     Record,
     read_record,
     read_stamp,

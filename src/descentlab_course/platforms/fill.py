@@ -8,9 +8,9 @@ from pathlib import Path
 
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
+from descentlab_course.files import write_whole
 from descentlab_course.platforms.columns import choose_column, decimal_sign, scale_factor
 from descentlab_course.platforms.export import number
-from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.late import final_results
 from descentlab_course.platforms.layouts import read_sheet
 from descentlab_course.platforms.matching import match_rows

@@ -9,10 +9,10 @@ import sqlalchemy as sql
 
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
+from descentlab_course.files import write_whole
 from descentlab_course.gradebook import load_results
 from descentlab_course.grading import database as t
 from descentlab_course.grading.submission import students_of
-from descentlab_course.platforms.files import write_whole
 from descentlab_course.platforms.lateness import Lateness, assess
 from descentlab_course.platforms.records import read_record, stamp_for, write_record
 from descentlab_course.platforms.roster import known_as, load_people

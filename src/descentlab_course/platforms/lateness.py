@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 
-from descentlab_course.platforms.records import TIMESTAMP, read_record, read_stamp
+from descentlab_course.grading.submission import TIMESTAMP
+from descentlab_course.platforms.records import read_record, read_stamp
 from descentlab_course.platforms.settings import Policy, Terms
 from descentlab_course.platforms.times import moment, readings
 

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from descentlab_course.platforms.files import write_whole
+from descentlab_course.files import write_whole
+from descentlab_course.grading.submission import TIMESTAMP
 from descentlab_course.platforms.times import nbgrader_stamp, readings
 
 RECORD = ".collected.json"
-TIMESTAMP = "timestamp.txt"
 
 
 @dataclass(frozen=True)

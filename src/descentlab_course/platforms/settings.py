@@ -11,7 +11,7 @@ import tomlkit
 
 from descentlab_course.course import Course
 from descentlab_course.errors import CourseError
-from descentlab_course.platforms.files import write_whole
+from descentlab_course.files import write_whole
 from descentlab_course.platforms.names import is_safe_folder
 from descentlab_course.platforms.times import moment, zone_named
 

@@ -14,6 +14,7 @@ from descentlab_course.platforms.filing import ATTEMPTS, Outcome
 from descentlab_course.platforms.fill import Filled
 from descentlab_course.platforms.late import terms_in_force
 from descentlab_course.platforms.lateness import assess
+from descentlab_course.platforms.records import read_record
 from descentlab_course.platforms.settings import Policy, Settings, load_settings
 from descentlab_course.results import Result, Status
 
@@ -47,6 +48,8 @@ def unsettled(course: Course, lessons: Iterable[str]) -> Iterator[str]:
             lateness = assess(course.submitted(student, lesson), student, terms, settings.zone)
             if lateness.share is None:
                 doubts.setdefault(lateness.doubt, []).append(student)
+        if terms.due and terms.due > datetime.now(UTC) and _any_flagged(course, lesson):
+            yield f"{lesson}: Canvas flags work as LATE, but the due date here is still to come."
         for student in terms.extensions:
             if not course.submitted(student, lesson).exists():
                 yield f"{lesson}: {student!r} has an extension, and no work so far."
@@ -61,7 +64,8 @@ def unsettled(course: Course, lessons: Iterable[str]) -> Iterator[str]:
 
 
 def terms(course: Course, settings: Settings, lessons: Iterable[str]) -> Iterator[str]:
-    yield f"Time zone: {settings.zone or 'not set'}. Late work: {_policy(settings.policy)}."
+    zone = f"Time zone: {settings.zone or 'not set'}. Late work, unless a lesson says otherwise: "
+    yield f"{zone}{_policy(settings.policy)}."
     for lesson in lessons:
         found = terms_in_force(course, lesson, settings)
         own = (
@@ -97,6 +101,11 @@ def filled(report: Filled) -> Iterator[str]:
 
 def local(time: datetime, zone: tzinfo | None) -> str:
     return f"{time.astimezone(zone or UTC):%a %Y-%m-%d %H:%M:%S %Z}"
+
+
+def _any_flagged(course: Course, lesson: str) -> bool:
+    records = (read_record(course.submitted(who, lesson)) for who in students_of(course, lesson))
+    return any(record and record.flagged for record in records)
 
 
 def _policy(policy: Policy) -> str:

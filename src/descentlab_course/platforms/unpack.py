@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 from pathvalidate import sanitize_filename
 
 from descentlab_course.errors import CourseError
+from descentlab_course.grading.submission import TIMESTAMP
 from descentlab_course.platforms.archive import ATTEMPT, Entry, Limits, is_clutter, zip_entries
 from descentlab_course.platforms.downloads import Attempt
 from descentlab_course.platforms.names import folded
-from descentlab_course.platforms.records import TIMESTAMP
 
 DEEPEST = 8
 Files = dict[PurePosixPath, bytes]
