@@ -10,7 +10,7 @@ import sqlalchemy as sql
 
 from descentlab_course.course import Course
 from descentlab_course.grading import database as t
-from descentlab_course.grading.lesson import load_lesson
+from descentlab_course.grading.lesson import load_lesson, tests_digest
 from descentlab_course.grading.register import register
 from descentlab_course.grading.stock import changed_answers
 from descentlab_course.grading.submission import students_of, submission_of
@@ -45,7 +45,7 @@ class _Book:
     def __init__(self, db: sql.Connection, course: Course, lesson: str) -> None:
         self.course, self.lesson = course, lesson
         cells = t.lesson_cells(db, lesson)
-        self.tests_digest = t.tests_digest(cells)
+        self.tests_digest = tests_digest(course.source(lesson), tuple(course.layout.ignore))
         self.exercises = _exercises(course, lesson, cells)
         self.names = {
             row.id: " ".join(filter(None, (row.first_name, row.last_name)))
@@ -102,7 +102,7 @@ class _Book:
             result = replace(result, repairs=repairs, reason=record.reason, given=record.given)
             if record.reason:
                 return replace(result, status=Status.NEEDS_REVIEW)
-            if record.tests_digest != self.tests_digest:
+            if self.tests_digest not in (None, record.tests_digest):
                 return result
         marks = tuple(self._mark(student, m, record.cells if record else {}) for m in result.marks)
         waiting = [mark for mark in marks if mark.score is None]
@@ -149,7 +149,7 @@ def describe_set_aside(row: Any) -> str:
 def _exercises(course: Course, lesson: str, cells: list[Any]) -> tuple[Mark, ...]:
     """The cells that carry marks, in the order of the source, which the gradebook does not keep."""
     order: dict[tuple[str, str], int] = {}
-    for path in sorted(course.source(lesson).glob("[!.]*.ipynb")):
+    for path in course.notebooks(lesson):
         try:
             for cell in json.loads(path.read_bytes())["cells"]:
                 order[path.stem, cell["metadata"].get("nbgrader", {}).get("grade_id")] = len(order)

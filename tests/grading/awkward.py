@@ -40,7 +40,7 @@ edit("syntax_error", lambda work: work.set("compute_cost_answer", "def compute_c
 edit("test_duplicated", lambda w: w.add(copy.deepcopy(w["residuals"])), repaired="Duplicated")
 edit("tests_deleted", lambda w: w.delete("residuals", "compute_cost"), repaired="Missing")
 edit("setup_deleted", lambda w: w.delete("setup"), repaired="Missing")
-edit("setup_edited", lambda w: w.set("setup", "raise SystemExit"), repaired="replaced")
+edit("setup_edited", lambda w: w.set("setup", "raise SystemExit"), repaired="current version")
 edit("answer_deleted", lambda w: w.delete("compute_cost_answer"), COST, "Missing")
 edit(
     "test_emptied", lambda w: w.set("compute_cost_answer", WRONG_COST).set("compute_cost", ""), COST

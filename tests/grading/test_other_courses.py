@@ -256,6 +256,7 @@ def test_an_instructors_own_exercises_and_asserts_beside_our_checks(tmp_path):
         "nearly": [0, 1, 0],
     }
     assert "Misses cancel." in mark(graded["wrong"], "miss").message
+    assert mark(graded["wrong"], "miss").mistakes == ("signs-kept",)
     assert mark(graded["wrong"], "slope").mistakes
 
 

@@ -1,5 +1,6 @@
 """Second runs: what changed, what is kept, and what happens when a run is cut short."""
 
+import copy
 import csv
 import signal
 import subprocess
@@ -90,6 +91,30 @@ def test_adding_and_removing_cells_keeps_manual_marks(course):
     write(path, original)
     grade_course(course)
     assert_marked(course)
+
+
+def test_marks_are_withheld_once_a_test_or_its_points_change_but_not_the_prose(course):
+    path = course.source(LESSON) / f"{LESSON}.ipynb"
+    original = read(path)
+    for cell_id, change, status in [
+        ("title", lambda node: node.update(source="# New title"), Status.GRADED),
+        ("residuals", lambda node: node.update(source="assert True"), Status.NOT_GRADED),
+        ("written", lambda node: node["metadata"]["nbgrader"].update(points=5), Status.NOT_GRADED),
+    ]:
+        notebook = copy.deepcopy(original)
+        change(next(node for node in notebook["cells"] if node["id"] == cell_id))
+        write(path, notebook)
+        assert results(course)["ada"].status is status
+
+
+def test_a_duplicate_of_the_source_is_refused(tmp_path):
+    course = new_course(tmp_path)
+    Work(course, "ada")
+    notebook = read(course.source(LESSON) / f"{LESSON}.ipynb")
+    notebook["cells"][0]["source"] = "# An experiment"
+    write(course.source(LESSON) / f"{LESSON}-Copy1.ipynb", notebook)
+    with pytest.raises(CourseError, match=r"02_cost-Copy1\.ipynb is a copy of 02_cost\.ipynb"):
+        grade_course(course)
 
 
 def test_a_mark_stands_only_for_the_answer_that_it_was_given_to(course):

@@ -110,30 +110,18 @@ def update(db: sql.Connection, table: sql.Table, values: list[dict[str, Any]]) -
 
 
 def lesson_cells(db: sql.Connection, lesson: str) -> list[Any]:
-    """The lesson's grade, solution and task cells, each with its notebook and source cell."""
+    """The lesson's grade, solution and task cells, each with its notebook and points."""
     grade, task = CELL_TYPES["GradeCell"], CELL_TYPES["TaskCell"]
-    same_cell = (SOURCE_CELL.c.notebook_id == CELL.c.notebook_id) & (
-        SOURCE_CELL.c.name == CELL.c.name
-    )
     query = (
         sql.select(
             CELL,
             NOTEBOOK.c.name.label("notebook"),
             sql.func.coalesce(grade.c.max_score, task.c.max_score).label("max_score"),
-            SOURCE_CELL.c.checksum,
-            SOURCE_CELL.c.locked,
         )
         .select_from(CELL.join(NOTEBOOK).join(ASSIGNMENT))
         .outerjoin(grade, grade.c.id == CELL.c.id)
         .outerjoin(task, task.c.id == CELL.c.id)
-        .outerjoin(SOURCE_CELL, same_cell)
         .where(ASSIGNMENT.c.name == lesson)
         .order_by(NOTEBOOK.c.name, CELL.c.name, CELL.c.type)
     )
     return list(db.execute(query))
-
-
-def tests_digest(cells: list[Any]) -> str:
-    """Changes when a test is added, removed or edited, or an answer to mark is added."""
-    graded = [cell for cell in cells if cell.max_score is not None]
-    return row_id(*(f"{c.notebook}/{c.name}/{c.checksum if c.locked else ''}" for c in graded))

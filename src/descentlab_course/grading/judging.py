@@ -90,7 +90,7 @@ def _failure(part: Part, reply: Reply | None, answer_error: str, open_run: bool)
     if reply.error == "NameError" and answer_error:
         return Failure(f"The test could not find your answer, because its cell {answer_error}.")
     if reply.error == "CheckFailed":  # an instructor's own exercise, with its own diagnosis
-        return Failure(_error_text(reply))
+        return Failure(_error_text(reply), reply.mistakes)
     if reply.error:
         problem = "reported a failure" if reply.error == "stderr" else error_of(reply)
         return Failure(f"This test {problem}\n\n{textwrap.indent(part.text, '    ')}")

@@ -7,6 +7,7 @@ import json
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fnmatch import fnmatch
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from descentlab_course.errors import CourseError
+
+COPY_SHARE = 0.7  # of the text, for two notebooks with the same exercises
 
 
 class Role(Enum):
@@ -85,14 +88,9 @@ def load_lesson(folder: Path, config: Config, root: Path) -> Lesson:
             raise CourseError(f"{path} cannot be used: {error}") from error
     if not notebooks:
         raise CourseError(f"{folder} holds no notebook.")
+    _refuse_copies(notebooks, folder)
     ignore = tuple(CourseDirectory(config=config).ignore)
-    support = {
-        path.relative_to(folder).as_posix(): path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and path.suffix != ".ipynb"
-        and not any(is_ignored(part, ignore) for part in path.relative_to(folder).parts)
-    }
+    support = _support_files(folder, ignore)
     editable = sorted(config.Autograde.get("exclude_overwriting", {}).get(folder.name, []))
     cells = [(nb.name, [(c.source, c.metadata) for c in nb.cells]) for nb in notebooks]
     digest = hashlib.sha256(json.dumps([cells, editable, list(support)], sort_keys=True).encode())
@@ -101,6 +99,52 @@ def load_lesson(folder: Path, config: Config, root: Path) -> Lesson:
     return Lesson(
         folder.name, tuple(notebooks), support, frozenset(editable), ignore, digest.hexdigest()
     )
+
+
+def tests_digest(folder: Path, ignore: tuple[str, ...]) -> str | None:
+    """Changes with the tests, points, set-up cells and support files, and not with the prose.
+
+    It reads the files as they are, which is quick. None if the source is missing or damaged.
+    """
+    facts = []
+    try:
+        for path in sorted(folder.glob("[!.]*.ipynb")):
+            for cell in json.loads(path.read_bytes())["cells"]:
+                meta = cell["metadata"].get("nbgrader", {})
+                fixed = (meta.get("grade") or meta.get("locked")) and not meta.get("solution")
+                code = "".join(cell["source"]) if fixed and cell["cell_type"] == "code" else ""
+                if code or meta.get("grade") or meta.get("task"):
+                    facts.append([path.stem, meta["grade_id"], float(meta.get("points", 0)), code])
+    except (ValueError, KeyError, TypeError):
+        return None
+    digest = hashlib.sha256(json.dumps(facts).encode())
+    for path in _support_files(folder, ignore).values():
+        digest.update(path.read_bytes())
+    return digest.hexdigest() if facts else None
+
+
+def _support_files(folder: Path, ignore: tuple[str, ...]) -> dict[str, Path]:
+    return {
+        path.relative_to(folder).as_posix(): path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and path.suffix != ".ipynb"
+        and not any(is_ignored(part, ignore) for part in path.relative_to(folder).parts)
+    }
+
+
+def _refuse_copies(notebooks: list[Notebook], folder: Path) -> None:
+    """Jupyter's Duplicate leaves a copy, which would count as a notebook that nobody handed in."""
+    for original, other in combinations(sorted(notebooks, key=lambda nb: len(nb.name)), 2):
+        names = [{c.name for c in nb.cells if c.points is not None} for nb in (original, other)]
+        texts = [{c.source for c in nb.solved} for nb in (original, other)]
+        shared = sum(map(len, texts[0] & texts[1]))
+        alike = shared >= COPY_SHARE * min(sum(map(len, text)) for text in texts)
+        if alike and 2 * len(names[0] & names[1]) > max(map(len, names)):
+            raise CourseError(
+                f"{folder / other.name}.ipynb is a copy of {original.name}.ipynb, and students "
+                "would be marked on both. Move it out of that folder."
+            )
 
 
 def is_ignored(name: str, patterns: tuple[str, ...]) -> bool:

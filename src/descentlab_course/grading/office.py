@@ -17,7 +17,7 @@ from descentlab_course.errors import CourseError
 from descentlab_course.grading.child.confine import Policy
 from descentlab_course.grading.graded import Graded
 from descentlab_course.grading.launcher import Launcher
-from descentlab_course.grading.lesson import load_lesson
+from descentlab_course.grading.lesson import load_lesson, tests_digest
 from descentlab_course.grading.pipeline import Pipeline
 from descentlab_course.grading.register import register
 from descentlab_course.grading.running import write_files
@@ -63,8 +63,9 @@ class Desk:
         register(db, self.lesson, course.layout.course_id)
         db.commit()
         limits = (settings.trait_values(config=True), settings.seconds_for_a_cell(False))
-        facts = (self.lesson.digest, _checks_digest(), self._secret, limits, policy.landlock)
-        self.store = Store(db, name, hashlib.sha256(ascii(facts).encode()).hexdigest())
+        tests = tests_digest(course.source(name), self.lesson.ignore)
+        facts = (self.lesson.digest, tests, _checks_digest(), self._secret, limits, policy.landlock)
+        self.store = Store(db, name, hashlib.sha256(ascii(facts).encode()).hexdigest(), tests)
         self._recorded = self.store.recorded()
 
     def pipeline(self, launcher: Launcher) -> Pipeline:

@@ -56,7 +56,9 @@ def repair(notebook: Notebook, found: list[Found]) -> Repaired:
                     changes["Changed back to the right kind of cell"].append(cell.name)
                 cell = _filled_in(cell, other)
             elif not same_text(other.source, cell.released):
-                changes["Not as in the source, and replaced"].append(cell.name)
+                changes["The course's current version of these locked cells was used"].append(
+                    cell.name
+                )
                 repaired.overwritten.append(_own(other, f"student-{cell.id}"))
         repaired.cells += [cell, *added[index]]
     if found:

@@ -36,6 +36,7 @@ class Reply:
     evidence: str = ""
     given: dict[str, str] = field(default_factory=dict)
     credit: float | None = None
+    mistakes: tuple[str, ...] = ()
     hindered: str = ""
     seconds: float = 0.0
 
@@ -139,6 +140,7 @@ class Session:
                 evidence=str(said.get("evidence", "")),
                 given={_text(k): _text(v) for k, v in said.get("given", {}).items()},
                 credit=float(said["credit"]) if "credit" in said else None,
+                mistakes=tuple(map(_text, said.get("mistakes", ())))[:10],
                 hindered=_text(said.get("hindered", "")),
                 seconds=time.monotonic() - began,
             )

@@ -23,11 +23,13 @@ class Change:
 
 
 class Store:
-    def __init__(self, db: sql.Connection, lesson: str, grading_digest: str) -> None:
+    def __init__(
+        self, db: sql.Connection, lesson: str, grading_digest: str, tests_digest: str | None
+    ) -> None:
         self.db, self.lesson, self.grading_digest = db, lesson, grading_digest
         self.assignment = t.rows(db, t.ASSIGNMENT, t.ASSIGNMENT.c.name == lesson)[0].id
         self.cells = t.lesson_cells(db, lesson)
-        self.tests_digest = t.tests_digest(self.cells)
+        self.tests_digest = tests_digest
         self.notebooks = t.rows(db, t.NOTEBOOK, t.NOTEBOOK.c.assignment_id == self.assignment)
 
     def up_to_date(self) -> dict[str, tuple[str, str]]:

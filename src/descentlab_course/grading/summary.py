@@ -41,7 +41,7 @@ class Summary:
             lines.append(f"  Graded: {', '.join(sorted(self.graded))}")
         sections = {
             "Repaired": {name: " ".join(notes) for name, notes in self.repairs.items()},
-            "Marks that moved": {
+            "Marks that moved, before any late penalty": {
                 name: f"{before:g} -> {'no score' if after is None else format(after, 'g')}"
                 for name, (before, after) in self.moved.items()
             },

@@ -9,12 +9,13 @@ import os
 import pickle
 import sys
 from builtins import compile, eval, exec
+from traceback import walk_tb
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from descentlab import data
-from descentlab.checks import Exercise, observe
+from descentlab.checks import CheckFailed, Exercise, Verdict, observe
 from descentlab.checks.registry import entries
 from descentlab_course.grading.child import ALIAS
 from descentlab_course.grading.child.shell import OUTPUTS, TEST_FILE, Shell, Stream
@@ -46,6 +47,8 @@ class Runner:
             reply |= getattr(self, step["do"])(step)
         except BaseException as error:
             OUTPUTS.fail(error)
+            if isinstance(error, CheckFailed):
+                reply["mistakes"] = _mistakes(error)
         for name, value in borrowed.items():
             if self.names.get(name) is self.imports[name] and name not in step.get("imports", ()):
                 self.names[name] = value
@@ -123,6 +126,12 @@ class Runner:
             if mine is not theirs and hasattr(mine, attribute) and not hasattr(theirs, attribute):
                 borrowed[name], self.names[name] = theirs, mine
         return borrowed
+
+
+def _mistakes(error: CheckFailed) -> list[str]:
+    """For an instructor's own exercise, which `check` has judged in this process."""
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    return [m for v in frame.f_locals.values() if isinstance(v, Verdict) for m in v.mistakes]
 
 
 def warm_up() -> None:
