@@ -101,8 +101,13 @@ def measure(
     """One explorer in a fresh kernel: its rows of the first table, and its row of the second."""
     print(f"Timing {name}", file=sys.stderr)
     source, baseline = EXPLORERS[name]
+    notebook = lab.new_notebook(browser, ["", ""], device_scale_factor=density)
+    notebook.page.evaluate(WATCH)
+    cold = run(notebook, SETUP + source)
+    notebook.close()
     notebook = lab.new_notebook(browser, [SETUP, ""], device_scale_factor=density)
     notebook.run(0)
+    notebook.page.wait_for_timeout(1000)  # as a learner reads on to the next cell
     notebook.page.evaluate(WATCH)
     output = notebook.output(1)
     first = run(notebook, source)
@@ -116,7 +121,8 @@ def measure(
     main = next(iter(ours.values()))
     return (
         [f"| {name} | {k} | {ms:.0f} | {usual:.0f} | {usual / ms:.1f} |" for k, ms in ours.items()],
-        f"| {name} | {first:.0f} | {settled:.0f} | {blanks} | {main:.0f} | {big:.0f} |",
+        f"| {name} | {first:.0f} | {cold:.0f} | {settled:.0f} | {blanks} "
+        f"| {main:.0f} | {big:.0f} |",
     )
 
 
@@ -136,10 +142,11 @@ def main() -> None:
     print("|---|---|---|---|---|")
     print("\n".join(row for each, _ in rows for row in each))
     print(
-        "\n| Explorer | First picture in a fresh kernel (ms) | Settles after a drag (ms) "
-        "| Blank frames | Step with 100 points (ms) | With 100,000 (ms) |"
+        "\n| Explorer | First picture (ms) | With every import in its cell (ms) "
+        "| Settles after a drag (ms) | Blank frames "
+        "| Step with 100 points (ms) | With 100,000 (ms) |"
     )
-    print("|---|---|---|---|---|---|")
+    print("|---|---|---|---|---|---|---|")
     print("\n".join(row for _, row in rows))
 
 

@@ -95,6 +95,15 @@ def test_a_long_run_of_slow_code_finishes_by_itself(notebook):
     expect(output).to_contain_text("α = 0.022, from w = 0, b = 0. Step 20,000")
 
 
+def test_the_libraries_load_after_the_importing_cell_and_not_in_it(lab, browser):
+    loaded = "print('matplotlib' in sys.modules)"
+    fresh = lab.new_notebook(browser, [f"import sys, descentlab.explore; {loaded}", loaded])
+    expect(fresh.run(0)).to_have_text("False")
+    fresh.page.wait_for_timeout(500)
+    expect(fresh.run(1)).to_have_text("True")
+    fresh.close()
+
+
 def test_bad_data_gets_a_message_and_no_traceback(notebook):
     output = notebook.run(1, "explore.cost([1, 2], [3])")
     expect(output).to_have_text(

@@ -156,4 +156,4 @@ InteractiveShell(ipython_dir=".").run_cell("from descentlab import data; data.re
     assert done.stdout.startswith(
         '\x1b[1mCannot read "a.csv" yet.\x1b[0m\nThere is no such file'
     ), done
-    assert len(done.stdout.splitlines()) == 2
+    assert done.stdout.endswith("path.\n") and "Traceback" not in done.stdout

@@ -1,6 +1,5 @@
 """What a learner calls: `check`, `diagnose` and `progress`."""
 
-import os
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -11,6 +10,7 @@ from descentlab.checks.registry import entries
 from descentlab.checks.steps import judge, observe, plan
 from descentlab.checks.values import show, to_plain
 from descentlab.errors import CalmError
+from descentlab.surroundings import being_graded
 
 _passed: dict[str, bool] = {}  # the latest result of each check in this kernel
 
@@ -42,7 +42,7 @@ def progress(lesson: str) -> None:
     if not names:
         lessons = ", ".join(sorted({entry.lesson for entry in entries().values()}))
         raise ValueError(f"There is no lesson called {lesson!r}. The lessons are {lessons}.")
-    if os.environ.get("NBGRADER_EXECUTION"):
+    if being_graded():
         return  # a grader runs the checks its own way, and its marks are the summary
     states = {True: ("✓", "passed"), False: ("✗", "not right yet"), None: ("·", "not checked yet")}
     done = sum(_passed.get(name, False) for name in names)

@@ -5,12 +5,12 @@ by the first picture, and never while a notebook is graded.
 """
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from descentlab.explore import CannotDraw, being_graded
+from descentlab.explore import CannotDraw, loading
+from descentlab.surroundings import being_graded
 
 __all__ = [
     "CannotDraw",
@@ -120,9 +120,5 @@ def fits(sets: Mapping[Any, tuple[ArrayLike, ArrayLike]], *, labels: Labels = No
 
 def _show(module: str, builder: str, *arguments: Any) -> None:
     """Show the picture that the named function of the named module builds."""
-    if being_graded():
-        return
-    from descentlab.explore import style
-
-    with style.styled():
-        getattr(import_module(f"{__name__}.{module}"), builder)(*arguments).show()
+    if not being_graded():
+        loading.show(f"{__name__}.{module}", builder, *arguments)

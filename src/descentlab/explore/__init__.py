@@ -1,16 +1,16 @@
 """Pictures with sliders. Each shows itself, and can be driven by the learner's own functions.
 
-Matplotlib and ipywidgets are loaded by the first picture, and never while a notebook is graded.
+Importing this loads neither matplotlib nor ipywidgets, and grading a notebook never does.
 """
 
-import os
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from descentlab.explore import loading
 from descentlab.explore.dataset import CannotDraw, Dataset
+from descentlab.surroundings import being_graded
 
 __all__ = ["CannotDraw", "batches", "cost", "degree", "descent", "line", "outlier"]
 
@@ -99,11 +99,6 @@ def descent(
         raise CannotDraw("compare and standardized each need a picture of their own.")
 
 
-def being_graded() -> bool:
-    """Whether nbgrader is running the notebook, so that nobody will see a picture."""
-    return bool(os.environ.get("NBGRADER_EXECUTION"))
-
-
 def outlier(
     x: ArrayLike, y: ArrayLike, fit: Function | None = None, *, labels: Labels | None = None
 ) -> None:
@@ -133,10 +128,8 @@ def batches(x: ArrayLike, y: ArrayLike, *, labels: Labels | None = None) -> None
 
 def _show(view: str, x: ArrayLike, y: ArrayLike, labels: Labels | None, *options: Any) -> None:
     """Show what `build(data, *options)` makes in the module of that name under `views`."""
-    if being_graded():
-        return
-    data = Dataset(x, y, labels)
-    from descentlab.explore import style
+    if not being_graded():
+        loading.show(f"{__name__}.views.{view}", "build", Dataset(x, y, labels), *options)
 
-    with style.styled():
-        import_module(f"{__name__}.views.{view}").build(data, *options).show()
+
+loading.load_when_idle()

@@ -22,6 +22,7 @@ from IPython.display import display
 from descentlab.explore import reopened, still, style
 from descentlab.explore.controls import Control
 from descentlab.explore.scene import Scene
+from descentlab.surroundings import in_jupyterlab
 
 _CSS = files(__package__).joinpath("live.css").read_text(encoding="utf-8")
 
@@ -105,7 +106,7 @@ class Explorer:
         data, metadata = self.output()
         self.scene.release()
         display(data, metadata=metadata, raw=True)
-        if reopened.in_jupyterlab():
+        if in_jupyterlab():
             display(reopened.companion(f"dl-{self.widget.model_id}", data), raw=True)
 
     def _laid_out(self) -> Any:

@@ -7,7 +7,6 @@ with the still picture. It also holds the description, for which exported HTML h
 
 import html
 import io
-import os
 from base64 import b64decode
 from string import Template
 from typing import Any
@@ -33,11 +32,6 @@ _HTML = Template("""<style>
   }
 }
 </style><details id="$name"><summary>The picture in words</summary>$description</details>""")
-
-
-def in_jupyterlab() -> bool:
-    """Whether a Jupyter server started this kernel for an open notebook."""
-    return bool(os.environ.get("JPY_SESSION_NAME"))
 
 
 def companion(name: str, output: dict[str, Any]) -> dict[str, str]:

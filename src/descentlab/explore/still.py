@@ -17,6 +17,7 @@ from PIL import Image
 from descentlab.explore import style
 
 DENSITY = 2  # image pixels to a CSS pixel
+_SHIFTS = np.array([16, 8, 0])  # of red, green and blue, in a colour written as one number
 
 
 def render(figure: Figure, only: Sequence[Artist] | None = None) -> Image.Image:
@@ -56,13 +57,13 @@ def captioned(picture: Image.Image, lines: Sequence[str]) -> Image.Image:
 def png(picture: Image.Image) -> bytes:
     """The picture in few colours, which makes it about a third of the size."""
     picture = picture.convert("RGB")
-    sample = picture.resize((picture.width // 3, picture.height // 3), Image.Resampling.NEAREST)
     # The commonest colours are kept exactly, beside ours and their tints for the edges of things.
-    counted = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)
+    packed, counts = np.unique(np.asarray(picture)[::3, ::3] @ (1 << _SHIFTS), return_counts=True)
+    commonest = packed[np.argsort(-counts, kind="stable")[:18], None] >> _SHIFTS & 255
     ours = 255 * to_rgba_array(style.COLOURS)[:, :3]
     tints = [255 - (255 - ours) * strength for strength in (1, 0.7, 0.4)]
     colours: list[Any] = []
-    for colour in np.vstack([[colour for _, colour in counted[:18]], *tints]).round().astype(int):
+    for colour in np.vstack([commonest, *tints]).round().astype(int):
         # Pillow cannot tell near-copies apart, and might paint the whole page with an off-white.
         if all(np.abs(colour - kept).max() > 8 for kept in colours):
             colours.append(colour)
