@@ -78,6 +78,10 @@ def week(lesson: str, students: int) -> dict[str, float]:
         pages = len(list(course.root.glob(f"feedback/*/{lesson}/*.html")))
         if not marks == pages == students:
             sys.exit(f"{students} students got {marks} marks and {pages} feedback pages.")
+        seconds["due"] = run(course, "due", lesson, "--rate", "5%")
+        seconds["extend"] = run(course, "extend", lesson, "user0", "2 days")
+        seconds["received"] = run(course, "received", lesson, "user1", "2026-03-05 09:00")
+        seconds["identify"] = run(course, "identify", "user2", "12345")
         return seconds
 
 

@@ -2,10 +2,13 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import nbformat
@@ -38,6 +41,11 @@ def test_every_link_in_a_learners_folder_leads_somewhere(tmp_path):
     assert all(link.is_file() for link in links)
 
 
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def link(tmp_path):
     """The link that `descentlab start` prints, for a user whose own settings are careless."""
@@ -52,7 +60,10 @@ def link(tmp_path):
         encoding="utf-8",
     ) as server:
         try:
-            yield next(m[0] for line in server.stdout if (m := re.search(r"http://\S+", line)))
+            found = next(m[0] for line in server.stdout if (m := re.search(r"http://\S+", line)))
+            while server.poll() is None and not listening(urlsplit(found).port):
+                time.sleep(0.1)  # Jupyter prints the link just before it listens
+            yield found
         finally:
             server.terminate()
 
