@@ -1,5 +1,7 @@
 """The `descentlab` command. Each command imports its work when it runs, so --help is quick."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -37,3 +39,7 @@ def main() -> None:
     # If it can, jsonschema imports this grammar, which takes over a second, to check a format
     # that no notebook uses. None makes that optional import fail at once.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Importing nbgrader makes many objects and no garbage, so look for garbage less often,
+    # and not at all on the way out.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -1,7 +1,5 @@
 """The command that grades."""
 
-import gc
-
 import click
 
 
@@ -34,12 +32,8 @@ def grade(
 
     with Launcher() as launcher:
         launcher.warm_up()  # on another core, while this one imports nbgrader
-        gc.disable()  # importing makes no garbage, and looking for it takes a fifth of the time
         from descentlab_course.course import Course
         from descentlab_course.grading import grade_course
-
-        gc.freeze()
-        gc.enable()
 
         summaries = grade_course(
             Course.open(),
