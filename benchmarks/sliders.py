@@ -85,10 +85,13 @@ def presses(slider: Locator, count: int) -> float:
     return float(statistics.median(times[2:]))
 
 
-def drag(output: Locator) -> tuple[float, str]:
-    """Two drags of two seconds: (milliseconds to settle, frames that flickered out of all)."""
-    sweep(output, seconds=2)
-    settled = float(output.page.evaluate(SETTLED, 500))
+def drag(output: Locator) -> tuple[str, str]:
+    """Drags of two seconds: (milliseconds to settle, frames that flickered out of all)."""
+    times = []
+    for _ in range(5):
+        sweep(output, seconds=2)
+        times.append(float(output.page.evaluate(SETTLED, 500)))
+    settled = f"{statistics.median(times):.0f} ({max(times):.0f})"
     with filmed(output.page) as frames:  # apart from the timing, which filming would slow
         sweep(output, seconds=2)
     box = output.locator(".dl-picture").bounding_box()
@@ -121,8 +124,7 @@ def measure(
     main = next(iter(ours.values()))
     return (
         [f"| {name} | {k} | {ms:.0f} | {usual:.0f} | {usual / ms:.1f} |" for k, ms in ours.items()],
-        f"| {name} | {first:.0f} | {cold:.0f} | {settled:.0f} | {blanks} "
-        f"| {main:.0f} | {big:.0f} |",
+        f"| {name} | {first:.0f} | {cold:.0f} | {settled} | {blanks} | {main:.0f} | {big:.0f} |",
     )
 
 
@@ -143,7 +145,7 @@ def main() -> None:
     print("\n".join(row for each, _ in rows for row in each))
     print(
         "\n| Explorer | First picture (ms) | With every import in its cell (ms) "
-        "| Settles after a drag (ms) | Blank frames "
+        "| Settles, median (worst) of 5 drags (ms) | Blank frames "
         "| Step with 100 points (ms) | With 100,000 (ms) |"
     )
     print("|---|---|---|---|---|---|---|")

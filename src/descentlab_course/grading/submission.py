@@ -15,7 +15,7 @@ MAX_BYTES = 100 * 2**20
 MAX_ENTRIES = 2000
 MAX_DEPTH = 8
 CLUTTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", "._*", ".DS_Store", ".git", ".venv")
-RECEIPT = ".collected.json"  # what `descentlab collect` keeps beside the work
+RECORD = ".collected.json"  # what `descentlab collect` keeps beside the work
 LINKED = "the submitted folder is a link, and links are not followed"
 TIMESTAMP = "timestamp.txt"
 TIME_AND_ZONE = re.compile(r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?) *(\S*)")
@@ -67,7 +67,7 @@ def read_submission(folder: Path, ignore: tuple[str, ...] = ()) -> Submission:
     try:
         if folder.is_symlink():
             raise NeedsReview(LINKED)
-        _read_files(folder, (*ignore, *CLUTTER, RECEIPT), submission)
+        _read_files(folder, (*ignore, *CLUTTER, RECORD), submission)
     except NeedsReview as problem:
         submission.refusal = str(problem)
     except OSError as error:

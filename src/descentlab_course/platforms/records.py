@@ -6,10 +6,8 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from descentlab_course.files import write_whole
-from descentlab_course.grading.submission import TIMESTAMP
+from descentlab_course.grading.submission import RECORD, TIMESTAMP
 from descentlab_course.platforms.times import nbgrader_stamp, readings
-
-RECORD = ".collected.json"
 
 
 @dataclass(frozen=True)
