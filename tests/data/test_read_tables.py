@@ -1,7 +1,6 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
+from lessons.helpers import REFERENCE
 
 from descentlab import data
 
@@ -9,7 +8,6 @@ CLEAN = ([12.5, 8, 23], [250, -18.5, 410])
 BODY = "12.5,250\n8,-18.5\n23,410\n"
 TABLE = "size,price\n" + BODY
 NAMED = "name,size,price\nAnn,12.5,250\nBob,8,-18.5\nCy,23,410\n"
-REFERENCE = Path(__file__).parents[3] / "shared" / "reference-data"
 
 SAVED = {
     "plain": TABLE,

@@ -15,6 +15,8 @@ from nbgrader.utils import is_grade, is_solution
 from descentlab_course.building import regions
 
 ROOT = Path(__file__).parents[2]
+# Other people's data files, which are not ours to ship. Tests that need them skip without them.
+REFERENCE = Path(os.environ.get("DESCENTLAB_REFERENCE_DATA", ROOT.parent / "shared/reference-data"))
 LESSONS = sorted(path.name for path in (ROOT / "source").glob("[0-9]*"))
 
 

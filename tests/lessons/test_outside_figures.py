@@ -4,16 +4,12 @@ Their data files are not ours to ship. Those tests skip unless the files are in 
 DESCENTLAB_REFERENCE_DATA names, or in the default one beside this checkout.
 """
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
-from lessons.helpers import ROOT, solutions
+from lessons.helpers import REFERENCE, solutions
 
 from descentlab import maths
 
-FOLDER = Path(os.environ.get("DESCENTLAB_REFERENCE_DATA", ROOT.parent / "shared/reference-data"))
 LAYOUTS = {
     "Student_Marks.csv": {"delimiter": ",", "skiprows": 1, "usecols": (1, 2)},
     "ex1data2.txt": {"delimiter": ",", "usecols": (0, 2)},
@@ -31,9 +27,9 @@ ours = solutions()
 
 
 def load(name):
-    if not (FOLDER / name).exists():
+    if not (REFERENCE / name).exists():
         pytest.skip(f"{name} is not ours to ship, and is absent")
-    return np.loadtxt(FOLDER / name, unpack=True, **LAYOUTS[name])
+    return np.loadtxt(REFERENCE / name, unpack=True, **LAYOUTS[name])
 
 
 def scaled_descent(x, y):
